@@ -109,9 +109,6 @@ def _record_canonical(page: PageFacts, own_url: str, found: Iterator[str | None]
 
 
 def _refresh_target(document: Document, base: str, own_url: str) -> str | None:
-    try:
-        refresh = document.meta_refresh(base)
-    except ValueError:
-        return None
+    refresh = document.meta_refresh()
     target = resolve(refresh[1], base) if refresh else None
     return None if target in (own_url, base) else target

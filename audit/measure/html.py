@@ -5,6 +5,7 @@ import threading
 from itertools import islice
 
 import turbohtml
+from ada_url import join_url
 from turbohtml import Comment, Document, Element, Namespace, Node, Text
 
 __all__ = [
@@ -71,13 +72,11 @@ def resolve(href: str, base: str) -> str | None:
     href = href.partition("#")[0].strip(_C0_AND_SPACE) or base.partition("#")[0]
     if len(href) > LONGEST_URL:
         return None
-    # Link by link, since on a whole document one malformed address stops all the others.
-    anchor = Element("a", {"href": href})
+    # Not turbohtml's resolver, which writes past a buffer on long non-Latin host names.
     try:
-        anchor.resolve_links(base)
+        url = join_url(base, href)
     except ValueError:
         return None
-    url = anchor.attr("href") or ""
     return url if url.startswith(("http://", "https://")) and len(url) <= LONGEST_URL else None
 
 

@@ -14,6 +14,13 @@ def test_links_are_absolute_distinct_and_without_fragments():
     assert [link.url for link in page.links] == [f"{ORIGIN}/shop/a", "https://b.example/%C3%A9"]
 
 
+def test_a_long_korean_host_is_resolved_in_links_and_refresh_tags():
+    url = "https://한국인터넷진흥원.example/"
+    page = measured(f'<meta http-equiv=refresh content="0;url={url}"><a href="{url}">Partner</a>')
+    in_ascii = f"https://{'한국인터넷진흥원'.encode('idna').decode()}.example/"
+    assert [link.url for link in page.links] == [page.refresh_url] == [in_ascii]
+
+
 def test_one_good_anchor_makes_up_for_a_poor_one():
     poor = "<a href=/p rel=nofollow>Cliquez ici !</a>"
     good = "<nav><a href=/p>À propos</a></nav>"
