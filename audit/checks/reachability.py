@@ -19,6 +19,7 @@ class StartPage(Outcome):
     DIRECT = "direct", Status.PASS
     MOVED = "moved", Status.INFO
     ALONE = "alone", Status.INFO
+    LIMITED = "limited", Status.INFO
     REFRESHED = "refreshed", Status.WARN
 
 
@@ -27,7 +28,8 @@ def start_page(site: SiteFacts, _: Profile) -> Finding:
     if site.refreshed:
         return Finding(StartPage.REFRESHED, pages=[1])
     if not site.robots.admits_us:
-        return Finding(StartPage.ALONE, pages=[1])
+        is_limited = site.robots.failure is Failure.RATE_LIMITED
+        return Finding(StartPage.LIMITED if is_limited else StartPage.ALONE, pages=[1])
     return Finding(StartPage.MOVED if site.moved else StartPage.DIRECT, pages=[1])
 
 
@@ -35,6 +37,15 @@ class Https(Outcome):
     SECURE = "secure", Status.PASS
     ABSENT = "absent", Status.FAIL
     BAD_CERTIFICATE = "bad_certificate", Status.FAIL
+    INCOMPLETE_CHAIN = "incomplete_chain", Status.FAIL
+    OUTDATED_TLS = "outdated_tls", Status.FAIL
+
+
+_HTTPS_FAULTS = {
+    Failure.BAD_CERTIFICATE: Https.BAD_CERTIFICATE,
+    Failure.INCOMPLETE_CHAIN: Https.INCOMPLETE_CHAIN,
+    Failure.OUTDATED_TLS: Https.OUTDATED_TLS,
+}
 
 
 @site_check(Https, Category.REACHABILITY, weight=6)
@@ -44,8 +55,8 @@ def https(site: SiteFacts, _: Profile) -> Finding:
         return Finding(Https.SECURE)
     if other is None:
         return NOT_APPLICABLE
-    if other.failure is Failure.BAD_CERTIFICATE:
-        return Finding(Https.BAD_CERTIFICATE, targets=[other.number])
+    if other.failure in _HTTPS_FAULTS:
+        return Finding(_HTTPS_FAULTS[other.failure], targets=[other.number])
     if other.failure is Failure.NO_CONNECTION or not _is_secure(other.final_url):
         return Finding(Https.ABSENT, pages=[1])
     return NOT_MEASURED if other.failure else Finding(Https.SECURE)
@@ -90,6 +101,17 @@ class OneHost(Outcome):
     CANONICAL = "canonical", Status.PASS
     BOTH = "both", Status.WARN
     DEAD = "dead", Status.WARN
+    INCOMPLETE_CHAIN = "incomplete_chain", Status.WARN
+    OUTDATED_TLS = "outdated_tls", Status.WARN
+
+
+_OTHER_HOST_FAULTS = {
+    Failure.NO_SUCH_HOST: OneHost.DEAD,
+    Failure.BAD_CERTIFICATE: OneHost.DEAD,
+    Failure.NOT_FOUND: OneHost.DEAD,
+    Failure.INCOMPLETE_CHAIN: OneHost.INCOMPLETE_CHAIN,
+    Failure.OUTDATED_TLS: OneHost.OUTDATED_TLS,
+}
 
 
 @site_check(OneHost, Category.REACHABILITY, weight=2)
@@ -99,8 +121,8 @@ def one_host(site: SiteFacts, _: Profile) -> Finding:
         return NOT_APPLICABLE
     if split(other.final_url)[1] == split(start)[1]:
         return Finding(OneHost.ONE)
-    if other.failure in (Failure.NO_SUCH_HOST, Failure.BAD_CERTIFICATE, Failure.NOT_FOUND):
-        return Finding(OneHost.DEAD, targets=[other.number])
+    if other.failure in _OTHER_HOST_FAULTS:
+        return Finding(_OTHER_HOST_FAULTS[other.failure], targets=[other.number])
     if other.failure:
         return NOT_MEASURED
     if site.pages[0].canonical in (Canonical.SELF, Canonical.OTHER):

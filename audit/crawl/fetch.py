@@ -13,11 +13,13 @@ from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 
 from audit import __version__
+from audit.crawl.dead_ips import DeadIps
 from audit.crawl.guard import Guard
 from audit.crawl.limits import LIMITS, Limits
+from audit.crawl.pace import Pace
 from audit.crawl.reply import HTML_TYPES, REDIRECTS, Reply, barrier_in
 from audit.crawl.transport import TRANSPORT_ERRORS, Adapter, certificate_of, failure_of
-from audit.crawl.urls import normalise, origin, resolve
+from audit.crawl.urls import bare_host, normalise, origin, resolve
 from audit.schema.site import Failure
 
 # What a robots.txt calls us.
@@ -26,6 +28,10 @@ TOKEN = "siteaudit"
 # Enough of an error page to recognise a challenge, and usually to keep the connection.
 _ERROR_BYTES = 64 * 1024
 _CHUNK = 128 * 1024
+# A connection that fails sooner was refused or closed, not waited for.
+_AT_ONCE_SECONDS = 1
+# The share of the usual time that a retry after an outage gets, so that a dead site ends soon.
+_RETRY_PATIENCE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +43,8 @@ class Ask:
     follow: Callable[[str], bool] = lambda _: True
     # A crawler's token, to put before our own in the user agent.
     posing_as: str | None = None
+    # The whole audit hangs on it, so one 5xx or time-out is not final.
+    is_vital: bool = False
 
 
 class Fetcher:
@@ -49,7 +57,9 @@ class Fetcher:
         self._deadline = (
             time.monotonic() + limits.crawl_seconds + pages * limits.crawl_seconds_per_page
         )
-        self._paused_until = 0.0
+        self._stopped = threading.Event()
+        self._dead_ips = DeadIps()
+        self._paces: dict[str, Pace] = {}
         self._adapters: dict[str, Adapter] = {}
         self._lock = threading.Lock()
         self._connections = ThreadPoolExecutor(limits.connections, "fetch")
@@ -59,9 +69,9 @@ class Fetcher:
 
     def __exit__(self, *_: object) -> None:
         self._deadline = 0
+        self._stopped.set()
         self._connections.shutdown(cancel_futures=True)
-        for adapter in self._adapters.values():
-            adapter.close()
+        self._close_idle_connections()
 
     @property
     def out_of_time(self) -> bool:
@@ -75,33 +85,49 @@ class Fetcher:
         return self.start(url, ask).result()
 
     def _fetch(self, url: str, ask: Ask) -> Reply:
-        reply = self._follow(url, ask)
+        reply = self._in_turn(url, ask)
         # A server may close a connection just as we reuse it.
-        if reply.failure is Failure.NO_CONNECTION and reply.seconds < 1:
-            reply = self._follow(url, ask)
-        for attempt in range(0 if ask.posing_as else self.limits.pauses):
-            if reply.failure is not Failure.RATE_LIMITED:
-                break
-            self._pause(reply.headers.get("retry-after", ""), attempt)
-            reply = self._follow(url, ask)
+        if reply.failure is Failure.NO_CONNECTION and not _timed_out(reply):
+            reply = self._in_turn(url, ask)
+        for attempt in range(0 if ask.posing_as else self.limits.retries):
+            if reply.failure is Failure.RATE_LIMITED:
+                reply = self._in_turn(url, ask)
+            elif ask.is_vital and (reply.failure is Failure.SERVER_ERROR or _timed_out(reply)):
+                if not _timed_out(reply):
+                    self._stopped.wait(self.limits.pause_seconds * 2**attempt)
+                again = self._in_turn(url, ask, _RETRY_PATIENCE)
+                # It had less time, so the earlier failure says more.
+                if _timed_out(again):
+                    break
+                reply = again
         return reply
 
-    def _pause(self, retry_after: str, attempt: int) -> None:
-        asked = float(retry_after) if retry_after.isdecimal() else 0
-        seconds = max(asked, self.limits.pause_seconds * 2**attempt)
-        until = time.monotonic() + min(seconds, self.limits.longest_pause_seconds)
-        self._paused_until = min(max(self._paused_until, until), self._deadline)
+    def _in_turn(self, url: str, ask: Ask, patience: float = 1) -> Reply:
+        pace = self._pace(url)
+        was_slowed = pace.is_slowed
+        with pace.turn() as may_ask:
+            if not may_ask:
+                return Reply(url, url, failure=Failure.RATE_LIMITED)
+            reply = self._follow(url, ask, patience)
+            if reply.failure is not Failure.RATE_LIMITED:
+                pace.note_answer()
+            # A 429 to another crawler's name says nothing of our own speed.
+            elif not ask.posing_as:
+                pace.note_refusal(url, reply.headers.get("retry-after", ""), was_slowed=was_slowed)
+                if not was_slowed:
+                    self._close_idle_connections()
+        return reply
 
-    def _follow(self, url: str, ask: Ask) -> Reply:
-        while (pause := self._paused_until - time.monotonic()) > 0:
-            time.sleep(pause)
-        deadline = min(time.monotonic() + self.limits.request_seconds, self._deadline)
+    def _follow(self, url: str, ask: Ask, patience: float) -> Reply:
+        ends = self._server_clock() + patience * self.limits.request_seconds
         # Cookies last for one chain, so that no page depends on which was read before it.
         cookies = RequestsCookieJar()
         hop = url
         for redirects in range(self.limits.redirects + 1):
             reply = Reply(url, normalise(hop) or hop if redirects else url, redirects)
-            self._exchange(hop, ask, reply, cookies, deadline)
+            seconds = min(ends - self._server_clock(), self._deadline - time.monotonic())
+            timeout = (min(patience * self.limits.connect_seconds, seconds), seconds)
+            self._exchange(hop, ask, reply, cookies, timeout)
             if reply.failure or reply.status not in REDIRECTS:
                 return reply
             # http.client decodes headers as Latin-1, where servers send UTF-8.
@@ -115,18 +141,27 @@ class Fetcher:
         reply.failure = Failure.BAD_REDIRECT
         return reply
 
+    def _server_clock(self) -> float:
+        """Stands still while this thread waits for a dead IP address of a host that has others."""
+        return time.monotonic() - self._dead_ips.seconds_lost
+
     def _exchange(
-        self, url: str, ask: Ask, reply: Reply, cookies: RequestsCookieJar, deadline: float
+        self,
+        url: str,
+        ask: Ask,
+        reply: Reply,
+        cookies: RequestsCookieJar,
+        timeout: tuple[float, float],
     ) -> None:
-        started = time.monotonic()
-        if started >= deadline:
+        """`timeout` is the seconds for connecting, and for the whole reply."""
+        if min(timeout) <= 0:
             reply.failure = Failure.TOO_SLOW
             return
-        timeout = (min(self.limits.connect_seconds, deadline - started), deadline - started)
+        started = self._server_clock()
         try:
             request = self._request(url, ask, cookies)
             with self._adapter(url).send(request, stream=True, timeout=timeout) as response:
-                reply.seconds = time.monotonic() - started
+                reply.seconds = self._server_clock() - started
                 reply.status, reply.headers = response.status_code, response.headers
                 if rules := response.raw.headers.getlist("x-robots-tag"):
                     # Each may address its own crawler, which joining by commas would blur.
@@ -135,8 +170,11 @@ class Fetcher:
                 cookies.update(response.cookies)
                 _read_body(response, reply, ask)
         except TRANSPORT_ERRORS as error:
-            reply.seconds = time.monotonic() - started
+            reply.seconds = self._server_clock() - started
             reply.failure = failure_of(error)
+            if reply.failure is Failure.NO_CONNECTION and reply.status is None:
+                fault = self._adapter(url).handshake_failure(url, error, timeout[0])
+                reply.failure = fault or reply.failure
             # The status of an error or a redirect stands, whatever became of its body.
             if reply.status is None or reply.status < 300:
                 return
@@ -154,6 +192,8 @@ class Fetcher:
                 "Accept-Encoding": "gzip, deflate",
             }
         )
+        if self._guard.signer:
+            request.headers.update(self._guard.signer.sign(url))
         if cookies:
             request.prepare_cookies(cookies)
         return request
@@ -162,8 +202,28 @@ class Fetcher:
         key = origin(url)
         with self._lock:
             if key not in self._adapters:
-                self._adapters[key] = Adapter(self._guard.policy_for(url), self.limits)
+                self._adapters[key] = Adapter(
+                    self._guard.policy_for(url), self.limits, self._dead_ips
+                )
             return self._adapters[key]
+
+    def _pace(self, url: str) -> Pace:
+        key = bare_host(url)
+        with self._lock:
+            if key not in self._paces:
+                self._paces[key] = Pace(self.limits, self._deadline, self._stopped)
+            return self._paces[key]
+
+    def _close_idle_connections(self) -> None:
+        with self._lock:
+            for adapter in self._adapters.values():
+                adapter.close()
+
+
+def _timed_out(reply: Reply) -> bool:
+    if reply.failure is Failure.NO_CONNECTION:
+        return reply.seconds >= _AT_ONCE_SECONDS
+    return reply.failure is Failure.TOO_SLOW
 
 
 def _read_body(response: Response, reply: Reply, ask: Ask) -> None:

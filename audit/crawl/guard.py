@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ssrfguard import BlockedAddressError, BlockedURLError, Policy, SSRFGuardError
 
 from audit.crawl.urls import WEB_PORTS, normalise
+
+if TYPE_CHECKING:
+    # It loads `cryptography`, which `siteaudit run` has no use for.
+    from audit.crawl.bot_auth import BotSigner
 
 
 class _AnyAddress(Policy):
@@ -24,13 +29,22 @@ class Guard:
     """Public addresses on the web ports, and the allowed networks on any port.
 
     The host and port of `typed_url` may be local too. With no port, it stands for both web ports.
+    If it `is_listed` in a file, its name may be a stranger's, who chooses what it resolves to: then
+    only an IP address or "localhost" may be local.
+
+    `signer` signs every request made under this guard.
     """
 
     def __init__(
         self,
         allow_networks: Sequence[IPv4Network | IPv6Network] = (),
         typed_url: str | None = None,
+        *,
+        is_listed: bool = False,
+        signer: "BotSigner | None" = None,
     ) -> None:
+        self.signer = signer
+        self._is_listed = is_listed
         self._networks = tuple(allow_networks)
         self._typed: set[tuple[str | None, int]] = set()
         if typed_url:
@@ -46,7 +60,8 @@ class Guard:
             raise BlockedURLError("", "0 is not a port")
         kind = Policy if port in WEB_PORTS.values() else _AllowedNetworksOnly
         if (parts.hostname, port) in self._typed:
-            kind = _AnyAddress
+            may_be_local = not self._is_listed or _is_literal(parts.hostname or "")
+            kind = _AnyAddress if may_be_local else Policy
         return kind(allowed_networks=self._networks, allowed_ports=frozenset({port}))
 
     def refuses_outright(self, url: str) -> bool:
@@ -62,3 +77,11 @@ class Guard:
         if f".{target.host}".endswith(".localhost"):
             return not any(map(policy.permits_address, ("127.0.0.1", "::1")))
         return isinstance(policy, _AllowedNetworksOnly) and not self._networks
+
+
+def _is_literal(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return True

@@ -15,10 +15,16 @@ class Limits:
     request_seconds: float = 20
     crawl_seconds: float = 60
     crawl_seconds_per_page: float = 1
-    # After a 429, every connection waits for Retry-After, or else for this, doubled each time.
+    # Before asking again, doubled each time. After a 429, Retry-After may ask for longer.
     pause_seconds: float = 1
     longest_pause_seconds: float = 10
-    pauses: int = 2
+    # For one address: after a 429, or an outage of the start page or robots.txt.
+    retries: int = 2
+    # Between requests to a host that has answered 429, doubled by each further one.
+    gap_seconds: float = 0.5
+    longest_gap_seconds: float = 2
+    # A host that answers 429 for this many addresses in a row, even so, is asked no more.
+    refused_urls: int = 3
 
     # Sizes are after decompression.
     page_bytes: int = 4 * MEGABYTE

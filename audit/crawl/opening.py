@@ -13,7 +13,7 @@ def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
     """The start page, and the robots.txt of the origin at which it was asked for."""
 
     def attempt(url: str) -> tuple[Reply, Future[Reply]]:
-        page = fetcher.start(url, Ask(fetcher.limits.page_bytes, is_page=True))
+        page = fetcher.start(url, Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True))
         robots = ask_for_robots(url, fetcher)
         return page.result(), robots
 
@@ -25,4 +25,9 @@ def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
         page, robots = attempt(with_other_host(url))
     if failed(Failure.NO_CONNECTION) and url.startswith("https:"):
         page, robots = attempt(with_other_scheme(page.asked))
+    elif failed(Failure.OUTDATED_TLS):
+        # If the site can be read without TLS, the `https` check reports the fault instead.
+        plain_page, plain_robots = attempt(with_other_scheme(page.asked))
+        if plain_page.ok:
+            return plain_page, plain_robots
     return page, robots

@@ -105,7 +105,8 @@ def _is_outage(reply: Reply) -> bool:
 
 
 def ask_for_robots(url: str, fetcher: Fetcher) -> Future[Reply]:
-    return fetcher.start(f"{origin(url)}/robots.txt", Ask(fetcher.limits.robots_bytes))
+    ask = Ask(fetcher.limits.robots_bytes, is_vital=True)
+    return fetcher.start(f"{origin(url)}/robots.txt", ask)
 
 
 def is_allowed(url: str, agent: str, guard: Guard) -> bool:

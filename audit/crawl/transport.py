@@ -6,15 +6,17 @@ import socket
 import ssl
 import time
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 import requests
 import urllib3
-from ssrfguard import Policy, SSRFGuardError
+from ssrfguard import Policy, SSRFGuardError, connect, resolve
 from ssrfguard.requests import SafeAdapter
 
+from audit.crawl.dead_ips import DeadIps
 from audit.crawl.limits import Limits
+from audit.crawl.tls import tls_context, tls_failure
+from audit.crawl.urls import origin
 from audit.schema.facts import Certificate
 from audit.schema.site import Failure
 
@@ -39,8 +41,14 @@ class Adapter(SafeAdapter):
     named in the environment.
     """
 
-    def __init__(self, policy: Policy, limits: Limits) -> None:
-        super().__init__(policy=policy, pool_connections=1, pool_maxsize=limits.connections)
+    def __init__(self, policy: Policy, limits: Limits, dead_ips: DeadIps) -> None:
+        super().__init__(
+            policy=policy,
+            resolver=dead_ips.resolve,
+            observer=dead_ips.observe,
+            pool_connections=1,
+            pool_maxsize=limits.connections,
+        )
 
         class Response(_BoundedResponse):
             most_bytes = 2 * max(limits.page_bytes, limits.sitemap_bytes)
@@ -58,13 +66,18 @@ class Adapter(SafeAdapter):
     def cert_verify(self, *_: Any, **__: Any) -> None:
         """The shared context verifies. requests would load every authority for each connection."""
 
+    def handshake_failure(self, url: str, error: BaseException, seconds: float) -> Failure | None:
+        """The fault of TLS behind an error of `send`, if any. Telling may take a new connection."""
+        cause = next((each for each in _causes(error) if isinstance(each, ssl.SSLError)), None)
+        if cause is None:
+            return None
+        target = self.policy.check_url(f"{origin(url)}/")
 
-@cache
-def tls_context() -> ssl.SSLContext:
-    """Trusts the system's authorities and Mozilla's."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(requests.utils.DEFAULT_CA_BUNDLE_PATH)
-    return context
+        def reconnect() -> socket.socket:
+            ips = resolve(target, policy=self.policy, resolver=self.resolver)
+            return connect(ips[:1], policy=self.policy, timeout=seconds)
+
+        return tls_failure(cause, target.host, reconnect)
 
 
 def certificate_of(response: requests.Response) -> Certificate | None:
@@ -82,7 +95,6 @@ _FAILURES: tuple[tuple[type[BaseException], Failure], ...] = (
     (SSRFGuardError, Failure.NOT_PUBLIC),
     (OversizedError, Failure.TOO_LARGE),
     (socket.gaierror, Failure.NO_SUCH_HOST),
-    (ssl.SSLCertVerificationError, Failure.BAD_CERTIFICATE),
     # Also stands for a connection that was refused.
     (urllib3.exceptions.ConnectTimeoutError, Failure.NO_CONNECTION),
     (TimeoutError, Failure.TOO_SLOW),
@@ -93,13 +105,18 @@ _FAILURES: tuple[tuple[type[BaseException], Failure], ...] = (
 
 def failure_of(error: BaseException) -> Failure:
     """The closed code for an error, however the libraries wrapped it."""
+    causes = _causes(error)
+    found = (code for kind, code in _FAILURES if any(isinstance(e, kind) for e in causes))
+    return next(found, Failure.BAD_RESPONSE)
+
+
+def _causes(error: BaseException) -> list[BaseException]:
     chain: list[BaseException] = []
     link: BaseException | None = error
     while link:
         chain.append(link)
         link = link.__cause__ or link.__context__
-    found = (code for kind, code in _FAILURES if any(isinstance(e, kind) for e in chain))
-    return next(found, Failure.BAD_RESPONSE)
+    return chain
 
 
 class _BoundedResponse(http.client.HTTPResponse):
@@ -109,6 +126,12 @@ class _BoundedResponse(http.client.HTTPResponse):
         super().__init__(sock, *arguments, **named)
         self.certificate = sock.getpeercert() if isinstance(sock, ssl.SSLSocket) else None
         self.fp = io.BufferedReader(_BoundedStream(self.fp.detach(), sock, self.most_bytes))
+
+    def _read_status(self) -> tuple[str, int, str]:
+        """http.client reads on after a 100 only, and would take "103 Early Hints" for the reply."""
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        is_interim = status < 200 and status != http.HTTPStatus.SWITCHING_PROTOCOLS
+        return version, http.HTTPStatus.CONTINUE if is_interim else status, reason
 
 
 class _BoundedStream(io.RawIOBase):

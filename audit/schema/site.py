@@ -21,7 +21,12 @@ class Failure(StrEnum):
     NOT_PUBLIC = auto()
     NO_SUCH_HOST = auto()
     NO_CONNECTION = auto()
+    # Expired, self-signed or for another name.
     BAD_CERTIFICATE = auto()
+    # Nothing that the server sent links its certificate to an authority that we trust.
+    INCOMPLETE_CHAIN = auto()
+    # Only old protocol versions or ciphers.
+    OUTDATED_TLS = auto()
     TOO_SLOW = auto()
     TOO_LARGE = auto()
     TOO_COMPLEX = auto()

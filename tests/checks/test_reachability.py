@@ -18,6 +18,7 @@ SECURE, PLAIN, WWW = "https://shop.example/", "http://shop.example/", "https://w
         ({"moved": True}, "moved"),
         ({"refreshed": True}, "refreshed"),
         ({"robots": RobotsFacts(admits_us=False)}, "alone"),
+        ({"robots": RobotsFacts(admits_us=False, failure=Failure.RATE_LIMITED)}, "limited"),
     ],
 )
 def test_the_start_page_says_how_it_was_reached(facts, expected):
@@ -64,6 +65,8 @@ def test_a_certificate_is_late_relative_to_its_life(life, left, expected):
         (a_visit(WWW), Canonical.MISSING, "both"),
         (a_visit(WWW), Canonical.SELF, "canonical"),
         (a_visit(WWW, failure=Failure.NO_SUCH_HOST), Canonical.SELF, "dead"),
+        (a_visit(WWW, failure=Failure.INCOMPLETE_CHAIN), Canonical.SELF, "incomplete_chain"),
+        (a_visit(WWW, failure=Failure.OUTDATED_TLS), Canonical.SELF, "outdated_tls"),
         (a_visit(WWW, failure=Failure.CHALLENGE), Canonical.SELF, "not_measured"),
     ],
 )

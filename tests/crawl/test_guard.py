@@ -85,3 +85,21 @@ def test_a_proxy_in_the_environment_is_not_used(monkeypatch):
         monkeypatch.setenv("http_proxy", proxy.origin)
         facts, _ = crawl({"/": page()})
     assert (len(facts.pages), proxy.requests) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("url", "ip", "is_permitted"),
+    [
+        ("http://shop.example/", "10.0.0.5", False),
+        ("http://shop.example:8080/", "127.0.0.1", False),
+        ("http://127.0.0.1.shop.example/", "127.0.0.1", False),
+        ("http://localhost.shop.example/", "127.0.0.1", False),
+        ("http://shop.example:8080/", "93.184.216.34", True),
+        ("http://localhost:8080/", "127.0.0.1", True),
+        ("http://10.0.0.5/", "10.0.0.5", True),
+        ("http://[::1]:8080/", "::1", True),
+    ],
+)
+def test_only_a_literal_address_in_a_list_may_be_local(url, ip, is_permitted):
+    policy = Guard(typed_url=url, is_listed=True).policy_for(url)
+    assert policy.permits_address(ip) is is_permitted

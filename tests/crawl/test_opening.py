@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from audit.crawl.transport import tls_context
+from audit.crawl.tls import tls_context
 from audit.measure.site import measure_site
 from audit.schema.site import Access, Failure
 from tests.support.sites import Reply, serving

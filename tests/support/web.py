@@ -13,7 +13,13 @@ from tests.support.programs import program
 from tests.support.sites import Reply, serving
 
 LOOPBACK = Guard([ip_network("127.0.0.0/8")])
-QUICK = replace(LIMITS, pause_seconds=0.01, longest_pause_seconds=0.05)
+QUICK = replace(
+    LIMITS,
+    pause_seconds=0.01,
+    longest_pause_seconds=0.05,
+    gap_seconds=0.005,
+    longest_gap_seconds=0.02,
+)
 WORDS = "We mend bicycles of every age in a small workshop beside the canal. " * 6
 
 
