@@ -1,7 +1,7 @@
 """Audits sites with no server and no database, a few at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -39,8 +39,9 @@ def audit_all(
     pages: int,
     ai: bool,
     corrections: Corrections,
+    listed: Container[str] = (),
 ) -> Iterator[Audited]:
-    """In the order given."""
+    """In the order given. `listed` holds those that came from a file and were not typed."""
     verdicts = MemoryVerdicts()
     intelligence = standalone_intelligence(settings, wording.catalog, verdicts) if ai else None
     if intelligence:
@@ -52,7 +53,8 @@ def audit_all(
 
     def audit(number: int, url: str, turn: Lock) -> Audited:
         runner = MemoryRunner(partial(bar.update, number))
-        tools = Tools(wording.catalog, Guard(settings.allow_networks, url), intelligence)
+        guard = Guard(settings.allow_networks, url, is_listed=url in listed)
+        tools = Tools(wording.catalog, guard, intelligence)
         with turn:
             report = audit_site(Order(url, pages, corrections), tools, runner)
         view = view_of(report, Gate(verdicts), wording, domain=printable_domain(url))

@@ -78,6 +78,7 @@ def run(
         pages=pages or settings.pages,
         ai=not no_ai,
         corrections=_corrections(trade, town, wording.catalog),
+        listed=set(more) - set(urls),
     )
     scores = write_all(audits, outputs, Brand.of(settings), wording, several=len(sites) > 1)
     sys.exit(bool(complaints) or any(score is None or score < min_score for score in scores))

@@ -11,6 +11,7 @@ from audit.cli import main
 from tests.support.models import stand_in
 from tests.support.plumber import PLUMBER_SITE
 from tests.support.sites import Reply, serving
+from tests.support.web import name_servers
 
 
 @pytest.fixture(scope="module")
@@ -121,3 +122,14 @@ def test_explain_shows_the_readers_text_and_the_robots_verdict():
         assert lines(siteaudit("explain", "text", served.origin)) == [{"text": "Seen"}]
         asked = ("explain", "robots", "--agent", "GPTBot", f"{served.origin}/?utm_source=x")
         assert lines(siteaudit(*asked)) == [{"allowed": False}]
+
+
+def test_a_name_that_leads_to_a_private_address_may_be_typed_but_not_listed(monkeypatch):
+    url = "http://shop.example/"
+    Path("sites.txt").write_text(url)
+    with serving(PLUMBER_SITE) as served:
+        name_servers(monkeypatch, {("shop.example", 80): served})
+        [listed] = lines(siteaudit("run", "--from", "sites.txt", "--no-ai", "--json", "-"))
+        assert (listed["site"]["failure"], served.requests) == ("not_public", [])
+        [typed] = lines(siteaudit("run", url, "--no-ai", "--json", "-"))
+    assert typed["site"]["access"] == "ok"
