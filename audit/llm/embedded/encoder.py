@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Pinned, so that a new upload can neither change the picks nor reach the process unreviewed.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MOST_TOKENS = 128
 
 Vector = NDArray[np.float32]
@@ -23,8 +25,7 @@ class Encoder:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        # The folder is named after the repository's commit.
-        self.version = vocabulary.parent.name
+        self.version = REVISION
         tokenizer = Tokenizer.from_file(vocabulary)
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
@@ -52,9 +53,9 @@ def unit(vector: Vector) -> Vector:
 def _fetched(filename: str) -> Path:
     import huggingface_hub as hub
 
-    cached = hub.try_to_load_from_cache(REPOSITORY, filename)
+    cached = hub.try_to_load_from_cache(REPOSITORY, filename, revision=REVISION)
     if isinstance(cached, str):
         return Path(cached)
     # With no network this fails at once, where a download would keep retrying.
-    hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, filename), token=False)
-    return Path(hub.hf_hub_download(REPOSITORY, filename, token=False))
+    hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, filename, revision=REVISION), token=False)
+    return Path(hub.hf_hub_download(REPOSITORY, filename, revision=REVISION, token=False))

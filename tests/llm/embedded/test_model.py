@@ -1,6 +1,7 @@
 """The only tests that download and load the real model."""
 
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from audit.llm.embedded.encoder import Encoder
+from audit.llm.embedded.encoder import REVISION, Encoder
 from audit.llm.embedded.reader import EmbeddedReader
 from audit.schema.picks import ReaderKind
 from audit.vocabulary.trades import trades
@@ -95,3 +96,9 @@ def test_a_hub_that_is_down_is_asked_only_once(tmp_path):
     with serving({"*": Reply(status=503)}) as hub:
         assert load_with_hub(hub, HF_HUB_CACHE=str(tmp_path)).returncode == 1
     assert len(hub.requests) == 1
+
+
+def test_the_hub_is_asked_for_one_commit_and_never_for_a_branch(tmp_path):
+    with serving({}) as hub:
+        load_with_hub(hub, HF_HUB_CACHE=str(tmp_path))
+    assert re.search(r"/resolve/([0-9a-f]{40})/", hub.requests[0])[1] == REVISION
