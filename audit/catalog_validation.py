@@ -1,0 +1,398 @@
+"""Refuses an operator's wording folder that would break a page or silently lose a sentence.
+
+Each section has a shape, taken from the catalog that we ship. An override may fill in any part of
+it, and may add trades, qualities, question patterns, groups and languages.
+"""
+
+import difflib
+import glob
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from importlib.resources import files
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+import rtoml
+from babel import Locale, localedata
+
+from audit.schema.picks import MOST_QUALITIES, MOST_TRADES, Audience, Sector
+from audit.schema.site import Platform
+from audit.schema.visibility import Intent
+from audit.settings import SettingsError
+from audit.wording import Catalog, Table
+
+KeyPath = tuple[str, ...]
+# Yields what is wrong with one value.
+Rule = Callable[[Any], Iterator[str]]
+
+# Stored reports hold these keys, and accept no others.
+_NEW_KEY = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_QUESTION_BLANKS = ("trade", "a_trade", "trades", "need", "where", "gender")
+
+
+def validate_overrides(folder: Path) -> None:
+    """Raises SettingsError with every problem, each as `FILE:LINE: KEY: what is wrong`."""
+    sections = {Path(each.name).stem for each in files("audit.catalog").iterdir()}
+    sections.difference_update(("__init__", "__pycache__"))
+    problems: list[str] = []
+    parsed: list[_File] = []
+    # Path.rglob would not follow a link to a folder, as the catalog does.
+    names = glob.glob("**/*.toml", root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207
+    for name in sorted(names):
+        path, section = folder / name, Path(name).parts[0].removesuffix(".toml")
+        # Hidden folders belong to git or to a mounted volume, and the catalog never reads them.
+        if section.startswith(".") or path.is_dir():
+            continue
+        if section not in sections:
+            problems.append(f"{path}:1: {section}: unknown section{_hint(section, sections)}")
+        elif isinstance(file := _read(path, section), _File):
+            parsed.append(file)
+        else:
+            problems.append(file)
+    shapes = _Shapes(parsed)
+    for file in parsed:
+        is_defined = partial(shapes.is_defined, file.section)
+        found = list(_problems(file.table, shapes.of(file.section), (), is_defined))
+        lines = _key_lines(file.text) if found else {}
+        problems += (_line(file.path, lines[keys], keys, problem) for keys, problem in found)
+    if problems:
+        raise SettingsError("\n".join(problems))
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    section: str
+    text: str
+    table: Table
+
+
+@dataclass(frozen=True)
+class _TableShape:
+    keys: Mapping[str, "Shape"] = field(default_factory=dict)
+    # Keys that the table must have, in our catalog or in any of the operator's files.
+    required: Collection[str] = ()
+    # The shape under a key that is not listed, or None if that key is not allowed.
+    other: Callable[[str], "Shape | None"] = lambda _: None
+
+
+Shape = _TableShape | Rule
+
+
+def _problems(
+    value: Any, shape: Shape, path: KeyPath, is_defined: Callable[[KeyPath], bool]
+) -> Iterator[tuple[KeyPath, str]]:
+    if not isinstance(shape, _TableShape):
+        yield from ((path, problem) for problem in shape(value))
+    elif not isinstance(value, dict):
+        yield path, "must be a table"
+    else:
+        yield from ((path, f"lacks {k}") for k in shape.required if not is_defined((*path, k)))
+        for key, inner in value.items():
+            if inner_shape := shape.keys.get(key) or shape.other(key):
+                yield from _problems(inner, inner_shape, (*path, key), is_defined)
+            else:
+                yield (*path, key), f"unknown key{_hint(key, shape.keys)}"
+
+
+class _Shapes:
+    """What each section may hold. Of our own catalog, only the sections in use are read."""
+
+    def __init__(self, overrides: list[_File]) -> None:
+        self._shipped = Catalog().section
+        self._overrides = overrides
+
+    def of(self, section: str) -> Shape:
+        if section == "questions":
+            return self._questions()
+        if section in ("trades", "qualities"):
+            return _addable(self._trade() if section == "trades" else self._quality())
+        entry_shape = {"checks": self._check, "places": _place}.get(section, _entry)
+        return _TableShape({key: entry_shape(each) for key, each in self._shipped(section).items()})
+
+    def is_defined(self, section: str, path: KeyPath) -> bool:
+        return path[-1] in self._keys(section, *path[:-1])
+
+    def _keys(self, section: str, *path: str) -> set[str]:
+        """The keys of that table, once the operator's files are laid over ours."""
+        tables = [each.table for each in self._overrides if each.section == section]
+        tables.append(self._shipped(section))
+        for step in path:
+            tables = [each[step] for each in tables if isinstance(each.get(step), dict)]
+        return {key for table in tables for key in table}
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        """Those that we ship. Something new must be worded in all of them."""
+        return list(self._shipped("questions")["grammar"])
+
+    @cached_property
+    def _kind(self) -> Rule:
+        return _one_of({trade["kind"] for trade in self._shipped("trades").values()})
+
+    def _check(self, entry: Table) -> Shape:
+        def words(language: str) -> Shape:
+            sentence = _sentence((), language)
+            optional_help: dict[str, Shape] = {
+                # Code to copy, whose braces are its own.
+                "snippet": _text,
+                "platforms": _TableShape(dict.fromkeys(Platform, sentence)),
+                "examples": _TableShape(dict.fromkeys(Sector, sentence)),
+            }
+            ours = entry.get(language) or entry["en"]
+            listed = {k: _like(v, language) for k, v in ours.items() if k not in optional_help}
+            return _TableShape(listed | optional_help)
+
+        report = self._shipped("report")
+        grades = {name: _one_of(report[name]["en"]) for name in ("evidence", "effort", "who")}
+        return _per_language(words, grades)
+
+    def _trade(self) -> Shape:
+        def words(language: str) -> Shape:
+            keys: dict[str, Shape] = {
+                **dict.fromkeys(("one", "many", "need", "article"), _words),
+                "gender": _one_of(("m", "f")),
+                "elides": _boolean,
+                "keywords": _list_of(_words),
+            }
+            grammar = {"en": ["article"], "fr": ["gender"]}.get(language, [])
+            required = ("one", "many", "need", *grammar) if language in self._languages else ()
+            return _TableShape(keys, required)
+
+        fields = {"sector": _one_of(list(Sector)), "schema_type": _words, "kind": self._kind}
+        return _per_language(words, fields | {"urgent": _boolean}, [*fields, *self._languages])
+
+    def _quality(self) -> Shape:
+        def words(language: str) -> Shape:
+            phrase = _template(("trade", "gender"))
+            keys = {"label": _words, "phrase": phrase, "keywords": _list_of(_words)}
+            return _TableShape(keys, keys if language in self._languages else ())
+
+        fields = {"sectors": _list_of(_one_of(list(Sector))), "kinds": _list_of(self._kind)}
+        return _per_language(words, fields, ["sectors", *self._languages])
+
+    def _questions(self) -> Shape:
+        traits = _list_of(_one_of({"town", "urgent", *Sector, *self._keys("questions", "groups")}))
+        fields = {
+            "intent": _one_of(list(Intent)),
+            "kinds": _list_of(self._kind),
+            "when": traits,
+            "unless": traits,
+            "trade": _up_to(MOST_TRADES),
+            "quality": _up_to(MOST_QUALITIES),
+            "audience": _one_of(list(Audience)),
+        }
+        required = ["intent", *self._languages]
+        pattern = _per_language(lambda _: _template(_QUESTION_BLANKS), fields, required)
+        grammar = _TableShape({"a": _template(("article", "trade", "gender"))})
+        return _TableShape(
+            {
+                "patterns": _addable(pattern),
+                "groups": _addable(_list_of(_one_of(self._keys("trades")))),
+                "grammar": _per_language(lambda _: grammar),
+            }
+        )
+
+
+def _addable(entry: Shape) -> Shape:
+    def refuse(_: Any) -> Iterator[str]:
+        yield "a key has at most 64 unaccented letters, digits, _ and -"
+
+    return _TableShape(other=lambda key: entry if _NEW_KEY.fullmatch(key) else refuse)
+
+
+def _per_language(
+    words: Callable[[str], Shape],
+    fields: Mapping[str, Shape] | None = None,
+    required: Collection[str] = (),
+) -> Shape:
+    def other(key: str) -> Shape | None:
+        is_language = re.fullmatch("[a-z]{2}", key) and localedata.exists(key)
+        return words(key) if is_language else None
+
+    return _TableShape(fields or {}, required, other)
+
+
+def _entry(entry: Table) -> Shape:
+    return _per_language(lambda language: _like(entry.get(language, entry["en"]), language))
+
+
+def _place(entry: Table) -> Shape:
+    if "articles" not in entry["en"]:
+        return _entry(entry)
+    phrase = _template(("town",))
+    town = _TableShape({"plain": phrase, "articles": _TableShape(other=lambda _: phrase)})
+    return _per_language(lambda _: town)
+
+
+def _like(ours: Any, language: str) -> Shape:
+    """The shape of whatever may replace this part of our wording."""
+    if isinstance(ours, dict):
+        return _TableShape({key: _like(inner, language) for key, inner in ours.items()})
+    if isinstance(ours, list):
+        return _list_of(_words)
+    return _sentence({name for _, name, _, _ in Formatter().parse(ours) if name}, language)
+
+
+def _sentence(placeholders: Collection[str], language: str) -> Rule:
+    """What `Wording` fills in, where `{count:a|b}` picks a plural."""
+
+    def forms_allowed(_: str) -> set[int]:
+        return {0, 2, len({*Locale.parse(language).plural_form.tags, "other"})}
+
+    return partial(_formattable, placeholders, forms_allowed)
+
+
+def _template(blanks: Collection[str]) -> Rule:
+    """Part of a question, where only `{gender:masculine|feminine}` has forms."""
+
+    def rule(value: Any) -> Iterator[str]:
+        if value == "":
+            yield "must not be empty"
+        yield from _formattable(blanks, lambda name: {2} if name == "gender" else {0}, value)
+
+    return rule
+
+
+def _formattable(
+    placeholders: Collection[str], forms_allowed: Callable[[str], set[int]], value: Any
+) -> Iterator[str]:
+    if not isinstance(value, str):
+        yield from _text(value)
+        return
+    try:
+        parts = list(Formatter().parse(value))
+    except ValueError:
+        yield "has an unmatched brace; write {{ or }} to print one"
+        return
+    for _, name, forms, conversion in parts:
+        if name is None:
+            continue
+        if name not in placeholders or conversion:
+            written = f"{name}!{conversion}" if conversion else name
+            known = ", ".join(f"{{{each}}}" for each in sorted(placeholders)) or "none"
+            yield f"unknown placeholder {{{written}}}; it may use {known}"
+        elif forms and "{" in forms:
+            yield f"{{{name}}} has a brace inside its forms"
+        elif (count := len(forms.split("|")) if forms else 0) not in forms_allowed(name):
+            counts = " or ".join(str(each) for each in sorted(forms_allowed(name)) if each)
+            yield f"{{{name}}} takes {counts or 'no'} forms separated by |, not {count}"
+
+
+def _text(value: Any) -> Iterator[str]:
+    if not isinstance(value, str):
+        yield "must be text in quotes"
+
+
+def _words(value: Any) -> Iterator[str]:
+    yield from _text(value)
+    if isinstance(value, str) and not any(map(str.isalnum, value)):
+        yield "must hold a word"
+
+
+def _boolean(value: Any) -> Iterator[str]:
+    if not isinstance(value, bool):
+        yield "must be true or false"
+
+
+def _up_to(most: int) -> Rule:
+    def rule(value: Any) -> Iterator[str]:
+        if type(value) is not int or not 1 <= value <= most:
+            yield f"must be a whole number from 1 to {most}"
+
+    return rule
+
+
+def _one_of(choices: Collection[str]) -> Rule:
+    def rule(value: Any) -> Iterator[str]:
+        yield from _text(value)
+        if isinstance(value, str) and value not in choices:
+            yield f"unknown value {value!r}{_hint(value, choices)}"
+
+    return rule
+
+
+def _list_of(item: Rule) -> Rule:
+    def rule(value: Any) -> Iterator[str]:
+        if not isinstance(value, list):
+            yield "must be a list"
+            return
+        for number, each in enumerate(value, 1):
+            yield from (f"item {number}: {problem}" for problem in item(each))
+
+    return rule
+
+
+def _hint(word: str, known: Collection[str]) -> str:
+    if close := difflib.get_close_matches(word, known, n=1):
+        return f"; did you mean {close[0]}?"
+    return f"; expected one of {', '.join(sorted(known))}" if 0 < len(known) <= 12 else ""
+
+
+def _read(path: Path, section: str) -> _File | str:
+    """The file, or the problem that keeps it from being read."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return _File(path, section, text, rtoml.loads(text))
+    except OSError as error:
+        return _line(path, 1, (), f"cannot be read: {error.strerror}")
+    except UnicodeDecodeError as error:
+        text = error.object.decode(errors="replace")
+        number, problem = error.object.count(b"\n", 0, error.start) + 1, "is not saved as UTF-8"
+    except rtoml.TomlParsingError as error:
+        found = re.search(r" at line (\d+)", str(error))
+        number, problem = int(found[1]) if found else 1, f"is not valid TOML: {error}"
+    return _line(path, number, _key_at(text, number), problem)
+
+
+def _line(path: Path, number: int, keys: KeyPath, problem: str) -> str:
+    parts = (f"{path}:{number}", ".".join(keys), problem)
+    # A key or a placeholder may itself hold a line break.
+    return " ".join(": ".join(filter(None, parts)).splitlines())
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """Each statement's first line number, table header and text. The last may be broken.
+
+    TOML parsers keep no positions, so a statement is the fewest lines that parse by themselves.
+    """
+    header, start = "", 0
+    for end in range(1, len(lines) + 1):
+        statement = "\n".join(lines[start:end]) + "\n"
+        is_header = statement.lstrip().startswith("[")
+        if _parsed(statement) is not None or end == len(lines):
+            yield start + 1, "" if is_header else header, statement
+            header, start = statement if is_header else header, end
+
+
+def _key_lines(text: str) -> dict[KeyPath, int]:
+    lines: dict[KeyPath, int] = {}
+    for number, header, statement in _statements(text.split("\n")):
+        for path in _key_paths(_parsed(header + statement) or {}):
+            lines.setdefault(path, number)
+    return lines
+
+
+def _key_at(text: str, number: int) -> KeyPath:
+    """The key whose statement reaches that line, even if its value is broken."""
+    *_, (_, header, statement) = _statements(text.split("\n")[:number])
+    key = statement.partition("=")[0]
+    table = _parsed(f"{header}{key}= 0") or _parsed(header + statement) or _parsed(header)
+    return max(_key_paths(table or {}), key=len, default=())
+
+
+def _key_paths(table: Table) -> Iterator[KeyPath]:
+    for key, value in table.items():
+        yield (key,)
+        if isinstance(value, dict):
+            yield from ((key, *path) for path in _key_paths(value))
+
+
+def _parsed(text: str) -> Table | None:
+    with suppress(rtoml.TomlParsingError):
+        return rtoml.loads(text)
+    return None
