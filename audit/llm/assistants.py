@@ -1,7 +1,7 @@
 """The assistants. Each sees one gated question and a place, and has web search as its only tool."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic
 
 from audit.llm.clients import Sdk
@@ -37,6 +37,12 @@ class Place:
         return {name: value for name, value in known.items() if value}
 
 
+def _most_usage(searches: int) -> Usage:
+    """The model reads everything so far before its first search, and again after each."""
+    read = sum(_PROMPT_TOKENS + done * RETRIEVED_TOKENS_PER_SEARCH for done in range(searches + 1))
+    return Usage(read, MOST_OUTPUT_TOKENS, searches)
+
+
 @dataclass(frozen=True)
 class Assistant(ABC, Generic[Sdk]):
     endpoint: Endpoint[Sdk]
@@ -44,10 +50,7 @@ class Assistant(ABC, Generic[Sdk]):
 
     @property
     def most(self) -> Usage:
-        """The model reads everything so far before its first search, and again after each."""
-        rounds = range(self.searches + 1)
-        read = sum(_PROMPT_TOKENS + done * RETRIEVED_TOKENS_PER_SEARCH for done in rounds)
-        return Usage(read, MOST_OUTPUT_TOKENS, self.searches)
+        return _most_usage(self.searches)
 
     @abstractmethod
     def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble: ...
@@ -58,6 +61,11 @@ class Assistant(ABC, Generic[Sdk]):
 
 
 class OpenAIAssistant(Assistant["OpenAI"]):
+    @property
+    def most(self) -> Usage:
+        """The model may start one search past `max_tool_calls`, and that may be billed."""
+        return _most_usage(self.searches + 1)
+
     def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
         # With no location at all, OpenAI assumes the United States.
         location: Any = {"type": "approximate", **place.fields()}
@@ -75,15 +83,20 @@ class OpenAIAssistant(Assistant["OpenAI"]):
                 store=False,
             ).content
 
-        return self.endpoint.call(
-            Role.ASSISTANT, send, Response, Response.openai_prose, most=self.most, note=note
-        )
+        def read(reply: Response) -> Prose:
+            return reply.openai_prose(self.searches)
+
+        return self.endpoint.call(Role.ASSISTANT, send, Response, read, most=self.most, note=note)
 
     def warm(self) -> None:
         _ = self.endpoint.client.ready()[1].responses
 
 
 class PerplexityAssistant(OpenAIAssistant):
+    @property
+    def most(self) -> Usage:
+        return _most_usage(self.searches)
+
     def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
         tool: dict[str, Any] = {"type": "web_search", "max_tokens": RETRIEVED_TOKENS_PER_SEARCH}
         if location := place.fields():
@@ -106,27 +119,23 @@ class PerplexityAssistant(OpenAIAssistant):
         )
 
 
+@dataclass(frozen=True)
 class AnthropicAssistant(Assistant["Anthropic"]):
-    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
-        location: Any = {"type": "approximate", **place.fields()} if place.fields() else None
+    # Anthropic answers 400 for some countries and publishes no list, so we learn them.
+    _unsupported_countries: set[str] = field(default_factory=set, init=False, compare=False)
 
+    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
         def send(sdk: "Anthropic") -> bytes:
-            return sdk.messages.with_raw_response.create(
-                model=self.endpoint.model,
-                # Some of its models reject a forced tool choice.
-                system="Search the web before you answer.",
-                messages=[{"role": "user", "content": question}],
-                tools=[
-                    {
-                        "type": "web_search_20260318",
-                        "name": "web_search",
-                        "allowed_callers": ["direct"],
-                        "max_uses": self.searches,
-                        "user_location": location,
-                    }
-                ],
-                max_tokens=MOST_OUTPUT_TOKENS,
-            ).read()
+            from anthropic import BadRequestError
+
+            if place.country and place.country not in self._unsupported_countries:
+                try:
+                    return self._search(sdk, question, place)
+                except BadRequestError as error:
+                    if "country" not in error.message.lower():
+                        raise
+                    self._unsupported_countries.add(place.country)
+            return self._search(sdk, question, replace(place, country=None))
 
         return self.endpoint.call(
             Role.ASSISTANT, send, Message, Message.prose, most=self.most, note=note
@@ -134,3 +143,22 @@ class AnthropicAssistant(Assistant["Anthropic"]):
 
     def warm(self) -> None:
         _ = self.endpoint.client.ready()[1].messages
+
+    def _search(self, sdk: "Anthropic", question: str, place: Place) -> bytes:
+        location: Any = {"type": "approximate", **place.fields()} if place.fields() else None
+        return sdk.messages.with_raw_response.create(
+            model=self.endpoint.model,
+            # Some of its models reject a forced tool choice.
+            system="Search the web before you answer.",
+            messages=[{"role": "user", "content": question}],
+            tools=[
+                {
+                    "type": "web_search_20260318",
+                    "name": "web_search",
+                    "allowed_callers": ["direct"],
+                    "max_uses": self.searches,
+                    "user_location": location,
+                }
+            ],
+            max_tokens=MOST_OUTPUT_TOKENS,
+        ).read()

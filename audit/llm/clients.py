@@ -1,9 +1,12 @@
 """The SDK clients. Each SDK takes about a second to import, so none is loaded until it is used."""
 
 import os
+import re
 import threading
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from email.utils import mktime_tz, parsedate_tz
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 Sdk = TypeVar("Sdk")
 
 CONNECT_SECONDS = 5
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 
 
 class Client(ABC, Generic[Sdk]):
@@ -41,12 +45,15 @@ class Client(ABC, Generic[Sdk]):
             return request(sdk)
         except package.APIStatusError as error:
             trouble = trouble_of_status(error.status_code, error.body)
-            asked = error.response.headers.get("retry-after", "")
-            raise TroubleError(trouble, float(asked) if asked.isdecimal() else None) from None
-        except package.APITimeoutError:
-            raise TroubleError(Trouble.TIMED_OUT) from None
-        except package.APIError:
-            raise TroubleError(Trouble.PROVIDER_ERROR) from None
+            wait = retry_after_seconds(error.response.headers)
+            # A gateway's time-out does not stop the model behind it.
+            raise TroubleError(trouble, wait, maybe_billed=trouble is Trouble.TIMED_OUT) from None
+        except package.APIError as error:
+            if _was_never_sent(error):
+                raise TroubleError(Trouble.PROVIDER_ERROR) from None
+            is_late = isinstance(error, package.APITimeoutError)
+            trouble = Trouble.TIMED_OUT if is_late else Trouble.PROVIDER_ERROR
+            raise TroubleError(trouble, maybe_billed=True) from None
 
     @abstractmethod
     def _build(self) -> tuple[ModuleType, Sdk]: ...
@@ -85,3 +92,34 @@ class AnthropicClient(Client["Anthropic"]):
         import anthropic
 
         return anthropic, anthropic.Anthropic(**self._options(anthropic))
+
+
+def retry_after_seconds(headers: Mapping[str, str]) -> float | None:
+    """`Retry-After` is seconds or a date. OpenAI may add a finer figure in milliseconds."""
+    milliseconds, asked = headers.get("retry-after-ms", ""), headers.get("retry-after", "")
+    if _NUMBER.fullmatch(milliseconds):
+        return float(milliseconds) / 1000
+    if _NUMBER.fullmatch(asked):
+        return float(asked)
+    try:
+        date = parsedate_tz(asked)
+        return max(0.0, mktime_tz(date) - time.time()) if date else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _was_never_sent(error: Exception) -> bool:
+    """Whether it failed before there was a connection. Both SDKs chain their client's error."""
+    import httpx2
+
+    # ConnectError covers DNS, a refusal and TLS. The last two are a malformed URL or key.
+    unsent = (
+        httpx2.ConnectError,
+        httpx2.ConnectTimeout,
+        httpx2.PoolTimeout,
+        httpx2.ProxyError,
+        httpx2.UnsupportedProtocol,
+        httpx2.LocalProtocolError,
+    )
+    # With no cause, the SDK itself declined to send the request.
+    return error.__cause__ is None or isinstance(error.__cause__, unsent)

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import monotonic, sleep
 from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
+from audit.llm.backoff import Backoff
 from audit.llm.clients import Client, Sdk
 from audit.llm.pace import Pace
 from audit.llm.prices import Usage, micro_dollars
@@ -19,9 +20,9 @@ from audit.schema.visibility import Provider, Trouble
 Reply = TypeVar("Reply", bound=Envelope)
 Result = TypeVar("Result")
 
-BACKOFF_SECONDS = (0.5, 2.0)
+# The pauses after a 5xx or a failure to connect. `Backoff` deals with a 429.
+RETRY_SECONDS = (0.5, 2.0)
 LONGEST_RETRY_AFTER = 30
-_PASSING = (Trouble.RATE_LIMITED, Trouble.PROVIDER_ERROR)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Endpoint(Generic[Sdk]):
     model: str
     client: Client[Sdk]
     pace: Pace | None = None
+    backoff: Backoff = field(default_factory=Backoff)
     free: bool = False
 
     def cost(self, usage: Usage) -> int:
@@ -55,7 +57,7 @@ class Endpoint(Generic[Sdk]):
             try:
                 body = self._send(request)
             except TroubleError as error:
-                usage = most if error.trouble is Trouble.TIMED_OUT else Usage()
+                usage = most if error.maybe_billed else Usage()
                 raise
             reply = shape.model_validate_json(body)
             usage, model = reply.used() or most, reply.model or model
@@ -80,22 +82,37 @@ class Endpoint(Generic[Sdk]):
         return outcome
 
     def _send(self, request: Callable[[Sdk], bytes]) -> bytes:
-        for backoff in BACKOFF_SECONDS:
-            self._wait_for_turn()
+        """Never repeats a request that may have been billed: an audit reserves for only one."""
+        for pause in RETRY_SECONDS:
             try:
-                return self.client.send(request)
+                return self._send_within_rate_limit(request)
             except TroubleError as error:
-                wait = backoff if error.retry_after is None else error.retry_after
-                if error.trouble not in _PASSING or wait > LONGEST_RETRY_AFTER:
+                wait = pause if error.retry_after is None else error.retry_after
+                is_passing = error.trouble is Trouble.PROVIDER_ERROR and not error.maybe_billed
+                if not is_passing or wait > LONGEST_RETRY_AFTER:
                     raise
-            # Calls that were refused together should not come back together.
+            # Calls that failed together should not come back together.
             sleep(wait * random.uniform(1, 1.5))
-        self._wait_for_turn()
-        return self.client.send(request)
+        return self._send_within_rate_limit(request)
 
-    def _wait_for_turn(self) -> None:
+    def _send_within_rate_limit(self, request: Callable[[Sdk], bytes]) -> bytes:
+        queued_at = monotonic()
+        while self._wait_for_pace() and self.backoff.wait_for_turn(queued_at):
+            sent_at = monotonic()
+            try:
+                body = self.client.send(request)
+            except TroubleError as error:
+                if error.trouble is not Trouble.RATE_LIMITED:
+                    raise
+                if not self.backoff.refused(queued_at, sent_at, error.retry_after):
+                    raise
+            else:
+                self.backoff.accepted()
+                return body
+        raise TroubleError(Trouble.RATE_LIMITED)
+
+    def _wait_for_pace(self) -> bool:
         wait = self.pace.book() if self.pace else 0
-        if wait is None:
-            raise TroubleError(Trouble.RATE_LIMITED)
         if wait:
             sleep(wait)
+        return wait is not None

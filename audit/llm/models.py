@@ -12,6 +12,7 @@ from audit.llm.assistants import (
     OpenAIAssistant,
     PerplexityAssistant,
 )
+from audit.llm.backoff import Backoff
 from audit.llm.clients import AnthropicClient, CompatibleClient, OpenAIClient
 from audit.llm.endpoint import Endpoint
 from audit.llm.forms import ChatClerk, Clerk, ResponsesClerk
@@ -97,12 +98,12 @@ class Models:
         settings = self._settings
         url, timeout = settings.openai_base_url or OPENAI_URL, settings.model_timeout_seconds
         client = OpenAIClient(key, url, timeout)
-        # OpenAI limits each model apart, so roles share a pace only if they share a model.
+        # OpenAI limits each model apart, so roles share limits only if they share a model.
         limit = settings.openai_requests_per_minute
         names = (settings.model, settings.openai_model, settings.moderation_model)
-        paces = {name: Pace(limit, burst=limit) for name in names}
+        limits = {name: (Pace(limit, burst=limit), Backoff()) for name in names}
         forms, search, moderation = (
-            Endpoint(Provider.OPENAI, name, client, paces[name]) for name in names
+            Endpoint(Provider.OPENAI, name, client, *limits[name]) for name in names
         )
         self.clerk = ChatClerk(forms) if settings.model_api == "chat" else ResponsesClerk(forms)
         self.assistants[Provider.OPENAI] = OpenAIAssistant(search, settings.searches_per_answer)

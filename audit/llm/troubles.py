@@ -10,6 +10,7 @@ _BY_CODE = {
     "organization_spend_limit_exceeded": Trouble.NO_QUOTA,
     "project_spend_limit_exceeded": Trouble.NO_QUOTA,
     "organization_usage_limit_exceeded": Trouble.NO_QUOTA,
+    "enforced_spend_limit_reached": Trouble.NO_QUOTA,
     "model_not_found": Trouble.MODEL_RETIRED,
     "rate_limit_exceeded": Trouble.RATE_LIMITED,
     "too_many_requests": Trouble.RATE_LIMITED,
@@ -33,10 +34,13 @@ _BY_STATUS = {
 
 
 class TroubleError(Exception):
-    def __init__(self, trouble: Trouble, retry_after: float | None = None) -> None:
+    def __init__(
+        self, trouble: Trouble, retry_after: float | None = None, *, maybe_billed: bool = False
+    ) -> None:
         super().__init__(trouble)
         self.trouble = trouble
         self.retry_after = retry_after
+        self.maybe_billed = maybe_billed
 
 
 def trouble_of_code(code: object, otherwise: Trouble = Trouble.PROVIDER_ERROR) -> Trouble:
@@ -49,4 +53,9 @@ def trouble_of_status(status: int, body: Any) -> Trouble:
     error = body.get("error", body) if isinstance(body, dict) else None
     if not isinstance(error, dict):
         return trouble
-    return trouble_of_code(error.get("type"), trouble_of_code(error.get("code"), trouble))
+    # Anthropic's spending cap has the status and type of a rate limit. Only its details differ.
+    details = error.get("details")
+    detailed_code = details.get("error_code") if isinstance(details, dict) else None
+    for code in (error.get("code"), error.get("type"), detailed_code):
+        trouble = trouble_of_code(code, trouble)
+    return trouble

@@ -5,7 +5,7 @@ import pytest
 from audit.llm.assistants import Place
 from audit.schema.visibility import Provider, Trouble
 from tests.support import models as stand_in
-from tests.support.model_replies import PERPLEXITY_DOLLARS
+from tests.support.model_replies import PERPLEXITY_DOLLARS, SPENDING_CAP, unsupported_country
 from tests.support.models import Said, http_error
 from tests.support.sites import Reply
 
@@ -92,7 +92,6 @@ def test_another_provider_learns_nothing_of_the_openai_account(server, ask, prov
         (stand_in.BAD_KEY, Trouble.BAD_KEY, 1),
         (stand_in.MODEL_RETIRED, Trouble.MODEL_RETIRED, 1),
         (stand_in.BAD_REQUEST, Trouble.BAD_REQUEST, 1),
-        (stand_in.RATE_LIMITED, Trouble.RATE_LIMITED, 3),
         (stand_in.OUTAGE, Trouble.PROVIDER_ERROR, 3),
         (http_error(429, retry_after="3600"), Trouble.RATE_LIMITED, 1),
     ],
@@ -110,12 +109,59 @@ def test_a_spending_limit_is_not_taken_for_a_rate_limit(server, ask, code):
     assert ask() is Trouble.NO_QUOTA
 
 
+def test_anthropics_spending_cap_is_not_waited_out_and_needs_the_operator(server, ask):
+    server.assistant = SPENDING_CAP
+    assert ask(Provider.ANTHROPIC) is Trouble.NO_QUOTA
+    assert len(server.requests) == 1
+
+
+def location_in(request):
+    return request.body["tools"][0]["user_location"]
+
+
+@pytest.fixture
+def anthropic_without_ireland(server, connect):
+    answer = server.assistant
+
+    def assistant(request):
+        is_irish = (location_in(request) or {}).get("country") == "IE"
+        return unsupported_country("IE") if is_irish else answer(request)
+
+    server.assistant = assistant
+    return connect("anthropic").assistants[Provider.ANTHROPIC]
+
+
+@pytest.mark.parametrize(
+    ("place", "rest"),
+    [(Place("IE", "Cork"), {"type": "approximate", "city": "Cork"}), (Place("IE"), None)],
+)
+def test_anthropic_is_asked_again_without_a_country_that_it_rejects(
+    server, anthropic_without_ireland, trail, place, rest
+):
+    assert "Kestrel" in anthropic_without_ireland.ask(QUESTION, place, trail.append).text
+    assert location_in(server.requests[1]) == rest
+    assert [call.trouble for call in trail] == [None]
+
+
+def test_a_rejected_country_is_not_sent_again_and_others_still_are(
+    server, anthropic_without_ireland, trail
+):
+    for place in (Place("IE", "Cork"), Place("IE", "Galway"), Place("GB", "Leeds")):
+        anthropic_without_ireland.ask(QUESTION, place, trail.append)
+    assert [location_in(each).get("country") for each in server.requests] == [
+        "IE",
+        None,
+        None,
+        "GB",
+    ]
+
+
 @every_provider
 def test_a_time_out_is_not_retried_and_is_counted_as_billed(server, ask, trail, provider):
     server.delays = {"assistant": 5}
     assert ask(provider, model_timeout_seconds=0.2) is Trouble.TIMED_OUT
     assert len(server.requests) <= 1
-    assert (trail[0].searches, trail[0].output_tokens) == (1, 2500)
+    assert trail[0].output_tokens == 2500
 
 
 def test_a_passing_rate_limit_is_waited_out(server, ask, trail):
@@ -165,6 +211,28 @@ def test_opened_pages_are_consulted_and_sources_without_an_address_are_skipped(s
 def test_one_step_that_hides_its_sources_makes_them_all_unknown(server, ask, silent):
     server.assistant = replying(step(sources=[{"url": READ}]), silent, message("A"))
     assert ask().consulted is None
+
+
+@pytest.mark.parametrize(
+    "unrun",
+    [
+        step(status="searching"),
+        step(status="incomplete"),
+        {"type": "web_search_call", "status": "completed"},
+        {"type": "web_search_call", "status": "completed", "action": {}},
+    ],
+)
+@pytest.mark.parametrize(("limit", "consulted"), [(1, (READ,)), (2, None)])
+def test_a_search_that_never_ran_is_skipped_only_past_the_limit(
+    server, ask, unrun, limit, consulted
+):
+    server.assistant = replying(step(sources=[{"url": READ}]), unrun, message("A"))
+    assert ask(searches_per_answer=limit).consulted == consulted
+
+
+def test_only_openai_reserves_for_a_search_past_the_limit(connect):
+    assistants = connect("perplexity", "anthropic", searches_per_answer=2).assistants
+    assert [assistants[provider].most.searches for provider in Provider] == [3, 2, 2]
 
 
 @pytest.mark.parametrize("only", [step(status="failed"), step("open_page", url=READ)])

@@ -54,8 +54,8 @@ def test_an_audit_with_no_key_costs_nothing():
     assert Models(Settings(), CATALOG).most_micro_dollars() == 0
 
 
-def test_twenty_default_audits_fit_in_the_default_daily_budget(connect):
-    assert 120_000 < connect().most_micro_dollars() <= Settings().daily_budget * 1e6 / 20
+def test_a_default_audit_reserves_what_the_docs_say(connect):
+    assert round(connect().most_micro_dollars() / 1e6, 2) == 0.36
 
 
 @pytest.mark.parametrize(

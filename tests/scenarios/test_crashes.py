@@ -112,7 +112,7 @@ def test_an_audit_killed_at_every_stage_finishes_and_repeats_no_finished_step(wo
 
 
 def test_a_resumed_audit_that_the_budget_cannot_cover_goes_on_without_assistants(world):
-    world.settings["SITEAUDIT_DAILY_BUDGET"] = "0.2"
+    world.settings["SITEAUDIT_DAILY_BUDGET"] = "0.4"
     extractor, first = world.snag("extractor"), world.serve()
     path = Visitor(first.origin).submit(world.site.origin)
     eventually(lambda: world.calls()["extractor"] == 12)

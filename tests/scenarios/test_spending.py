@@ -38,7 +38,7 @@ def test_an_audit_waits_for_money_that_another_has_only_reserved():
     with (
         serving(PLUMBER_SITE) as site,
         stand_in() as models,
-        server(**models.environment(), **NO_PROOF, SITEAUDIT_DAILY_BUDGET="0.36") as service,
+        server(**models.environment(), **NO_PROOF, SITEAUDIT_DAILY_BUDGET="0.6") as service,
     ):
         models.delays = {"assistant": 1}
         visitor = Visitor(service.origin)

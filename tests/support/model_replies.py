@@ -30,7 +30,7 @@ class Said:
 class _HttpError:
     status: int
     code: str | None
-    retry_after: str
+    retry_after: str | None
 
 
 def http_error(status, code=None, retry_after="0"):
@@ -48,11 +48,26 @@ def _no_quota(request):
     return _HttpError(429, "insufficient_quota", "0")
 
 
+def _anthropic_error(status, kind, message, **more):
+    return _json({"type": "error", "error": {"type": kind, "message": message} | more}, status)
+
+
+def _spending_cap(_):
+    details = {"error_code": "enforced_spend_limit_reached"}
+    return _anthropic_error(429, "rate_limit_error", "Usage limit reached.", details=details)
+
+
+def unsupported_country(country):
+    message = f"tools.0.web_search_20260318: Country code {country} is not supported."
+    return _anthropic_error(400, "invalid_request_error", message)
+
+
 def _garbled(_):
     return Reply("<html>A proxy's page</html>")
 
 
 NO_QUOTA = _no_quota
+SPENDING_CAP = _spending_cap
 GARBLED = _garbled
 RATE_LIMITED = http_error(429, "rate_limit_exceeded")
 BAD_KEY = http_error(401, "invalid_api_key")
@@ -65,12 +80,16 @@ ERROR_IN_200 = _saying("The search did not work.", ending="error")
 NO_SEARCH = _saying("From memory, try **Kestrel Pipeworks**.", searched=False)
 
 
+def hanging_up(_):
+    """The request is read, and the connection closed with no reply."""
+
+
 def reply_to(request, outcome, error_message):
-    if isinstance(outcome, Reply):
+    if outcome is None or isinstance(outcome, Reply):
         return outcome
     if isinstance(outcome, _HttpError):
         error = {"message": error_message, "type": outcome.code, "code": outcome.code}
-        headers = {"Retry-After": outcome.retry_after}
+        headers = {"Retry-After": outcome.retry_after} if outcome.retry_after else {}
         return _json({"type": "error", "error": error}, outcome.status, headers)
     if isinstance(outcome, list):
         body = {"results": [{"flagged": flagged, "categories": {}} for flagged in outcome]}

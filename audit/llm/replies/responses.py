@@ -25,7 +25,7 @@ class _Content(Part):
 
 
 class _Action(Part):
-    type: str
+    type: str | None = None
     url: str | None = None
     sources: list[_Source] | None = None
 
@@ -48,6 +48,11 @@ class _Item(Part):
     def is_search(self) -> bool:
         searched = self.action is not None and self.action.type == "search"
         return self.type == "search_results" or (searched and self.status == "completed")
+
+    @property
+    def looks_unrun(self) -> bool:
+        """Whether this tool call was left unfinished, or without anything to do."""
+        return self.status != "completed" or not (self.action and self.action.type)
 
 
 class _Fault(Part):
@@ -107,15 +112,17 @@ class Response(Envelope):
             raise TroubleError(Trouble.BAD_REPLY)
         return text
 
-    def openai_prose(self) -> Prose:
+    def openai_prose(self, max_tool_calls: int) -> Prose:
+        """A call past the limit is still listed, though it never ran and so has no sources."""
         text = self._searched_text()
         consulted: list[str] = []
+        ran = sum(item.type == "web_search_call" and not item.looks_unrun for item in self.output)
         for item in self.output:
             if item.type == "web_search_call":
                 read = item.action.read() if item.action else None
-                if read is None:
+                if read is None and not (item.looks_unrun and ran >= max_tool_calls):
                     return Prose(text, self._annotated(), None)
-                consulted += read
+                consulted += read or ()
         return Prose(text, self._annotated(), tuple(consulted))
 
     def perplexity_prose(self) -> Prose:
