@@ -11,11 +11,10 @@ from audit.checks.registry import (
     page_check,
     site_check,
 )
-from audit.measure.prose import SKETCH_SIZE
 from audit.measure.words import as_many_words
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.page_facts import PageFacts, Sign
+from audit.schema.page_facts import SKETCH_SIZE, PageFacts, Sign
 from audit.schema.picks import Profile
 from audit.schema.site import PageKind
 

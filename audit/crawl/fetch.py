@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Self, TypeVar
 
 from requests import PreparedRequest, Response
 from requests.cookies import RequestsCookieJar
@@ -21,6 +22,8 @@ from audit.crawl.reply import HTML_TYPES, REDIRECTS, Reply, barrier_in
 from audit.crawl.transport import TRANSPORT_ERRORS, Adapter, certificate_of, failure_of
 from audit.crawl.urls import bare_host, normalise, origin, resolve
 from audit.schema.site import Failure
+
+T = TypeVar("T")
 
 # What a robots.txt calls us.
 TOKEN = "siteaudit"
@@ -80,6 +83,12 @@ class Fetcher:
     def start(self, url: str, ask: Ask) -> Future[Reply]:
         """Queue a normalised address for the next free connection."""
         return self._connections.submit(self._fetch, url, ask)
+
+    def start_within(
+        self, around: Callable[[Callable[[], Reply]], T], url: str, ask: Ask
+    ) -> Future[T]:
+        """As `start`, but the connection's thread runs `around`, which makes the request."""
+        return self._connections.submit(around, partial(self._fetch, url, ask))
 
     def get(self, url: str, ask: Ask) -> Reply:
         return self.start(url, ask).result()

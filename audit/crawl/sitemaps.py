@@ -1,6 +1,5 @@
 """Finds a site's sitemaps and gathers their addresses."""
 
-import re
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -8,10 +7,14 @@ from concurrent.futures import Future
 from datetime import date
 
 from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.listed_urls import ListedUrls
+from audit.crawl.parsing import Parsed, ParsingFetcher, Pending
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
-from audit.crawl.sitemap_file import SitemapFile, parse_sitemap
-from audit.crawl.urls import Scope, bare_host, normalise, origin, resolve
+from audit.crawl.sitemap_listing import Listing
+from audit.crawl.urls import Scope, bare_host, origin, resolve
+from audit.isolation.pool import Lane
+from audit.isolation.replies import json_as
 from audit.schema.facts import SitemapFacts, SitemapState
 from audit.schema.site import Failure
 
@@ -20,12 +23,13 @@ _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml")
 # Each may weigh as much as the limit, so few are held at once.
 _FILES_AT_ONCE = 3
 _LONGEST_URL_ON_AVERAGE = 200
-_W3C_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].*)?)?)?")
 
 
-def read_sitemaps(fetcher: Fetcher, robots: Robots, start: str, scope: Scope) -> SitemapFacts:
+def read_sitemaps(
+    fetcher: Fetcher, lane: Lane, robots: Robots, start: str, scope: Scope
+) -> SitemapFacts:
     """Those that robots.txt names, or else a usual one. It waits for its requests."""
-    reader = _Reader(fetcher, robots, start, scope)
+    reader = _Reader(ParsingFetcher(fetcher, lane), robots, scope)
     declared = [url for written in robots.sitemaps if (url := resolve(start, written))]
     # A host's sitemaps may be about other folders than this site's.
     if scope.folder != "/":
@@ -38,8 +42,8 @@ def read_sitemaps(fetcher: Fetcher, robots: Robots, start: str, scope: Scope) ->
 
 
 class _Reader:
-    def __init__(self, fetcher: Fetcher, robots: Robots, start: str, scope: Scope) -> None:
-        self.urls: dict[str, date | None] = {}
+    def __init__(self, fetcher: ParsingFetcher, robots: Robots, scope: Scope) -> None:
+        self.urls = ListedUrls()
         self._fetcher = fetcher
         self._limits = fetcher.limits
         self._robots = robots
@@ -58,12 +62,12 @@ class _Reader:
     def read(self, files: Iterable[str], *, expected: bool) -> None:
         waiting = deque((url, expected) for url in files)
         while waiting:
-            batch: list[tuple[Future[Reply], bool]] = []
+            batch: list[tuple[Pending[Listing], bool]] = []
             while waiting and len(batch) < _FILES_AT_ONCE:
                 url, is_expected = waiting.popleft()
                 if self._may_ask(url):
                     self._asked.add(url)
-                    batch.append((self._fetcher.start(url, self._ask), is_expected))
+                    batch.append((self._fetcher.start(url, self._ask, self._submit), is_expected))
             while batch:
                 asked, is_expected = batch.pop(0)
                 waiting.extend((child, True) for child in self._take(asked.result(), is_expected))
@@ -94,15 +98,29 @@ class _Reader:
             return False
         return True
 
-    def _is_full(self) -> bool:
-        count = len(self.urls) + len(self._foreign)
+    def _is_full(self, adding: int = 0) -> bool:
+        count = len(self.urls) + len(self._foreign) + adding
         return count >= self._limits.sitemap_urls or self._characters_left <= 0
 
-    def _take(self, reply: Reply, is_expected: bool) -> list[str]:
+    def _submit(self, lane: Lane, reply: Reply) -> Future[Listing] | None:
+        if not reply.ok:
+            return None
+        return lane.submit(
+            "audit.crawl.sitemap_listing:list_sitemap",
+            json_as(Listing),
+            reply.body,
+            url=reply.url,
+            host=self._scope.host,
+            folder=self._scope.folder,
+            most_bytes=self._limits.sitemap_bytes,
+            most_files=self._limits.sitemap_files,
+        )
+
+    def _take(self, parsed: Parsed[Listing], is_expected: bool) -> list[str]:
         """Note what the file holds, and return the files that it names."""
-        file = parse_sitemap(reply.body, self._limits.sitemap_bytes) if reply.ok else SitemapFile()
-        if not file.is_sitemap:
-            if not reply.ok and reply.failure not in (Failure.NOT_FOUND, Failure.SERVER_ERROR):
+        reply, file = parsed.reply, parsed.result
+        if not (file and file.is_sitemap):
+            if file is None and reply.failure not in (Failure.NOT_FOUND, Failure.SERVER_ERROR):
                 self._whole = False
             elif is_expected:
                 self._faults[reply.asked] = SitemapState.BROKEN
@@ -111,30 +129,22 @@ class _Reader:
         self._whole &= not (file.is_cut or reply.truncated)
         if file.is_malformed and not reply.truncated:
             self._faults[reply.asked] = SitemapState.INVALID
-        if file.is_index:
-            children = file.entries[: self._limits.sitemap_files + 1]
-            self._whole &= len(children) == len(file.entries)
-            return [url for written, _ in children if (url := resolve(reply.url, written))]
-        for written, changed in file.entries:
+        self._add(file)
+        return file.files
+
+    def _add(self, file: Listing) -> None:
+        new: dict[str, date | None] = {}
+        for place, (url, day) in enumerate(file.urls.items()):
+            if self._is_full(len(new)):
+                self._whole = False
+                break
+            if url not in self.urls:
+                new[url] = day
+                self._bad_dates += place in file.bad_dates
+                self._characters_left -= len(url)
+        self.urls.extend(new)
+        for hashed in sorted(file.foreign):
             if self._is_full():
                 self._whole = False
                 break
-            self._add(written, changed)
-        return []
-
-    def _add(self, written: str, changed: str) -> None:
-        url = normalise(written)
-        if url is None or bare_host(url) != self._scope.host:
-            self._foreign.add(hash(written))
-        elif self._scope.holds(url) and url not in self.urls:
-            self.urls[url] = day = _day(changed)
-            self._bad_dates += bool(changed) and day is None
-            self._characters_left -= len(url)
-
-
-def _day(written: str) -> date | None:
-    found = _W3C_DATE.fullmatch(written)
-    try:
-        return date(int(found[1]), int(found[2] or 1), int(found[3] or 1)) if found else None
-    except ValueError:
-        return None
+            self._foreign.add(hashed)

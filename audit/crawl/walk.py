@@ -1,9 +1,10 @@
 """Walks a site's pages.
 
 Replies are taken in the order in which they were asked for, and each address is chosen at a fixed
-point in that order, so the result does not depend on which reply arrives first.
+point in that order, so the result does not depend on which reply arrives or is parsed first.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -13,11 +14,13 @@ from itertools import islice
 from audit.crawl.fetch import Ask, Fetcher
 from audit.crawl.frontier import Frontier
 from audit.crawl.ledger import Ledger
+from audit.crawl.parsing import Parse, Parsed, ParsingFetcher, Pending
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
 from audit.crawl.urls import Scope, look_alike, normalise
+from audit.isolation.pool import Lane
 from audit.schema.facts import KEY_KINDS, SitemapFacts
-from audit.schema.page_facts import Link, PageFacts
+from audit.schema.page_facts import Link, Measured, PageFacts
 from audit.schema.record import digest
 from audit.schema.site import Failure, PageKind
 
@@ -42,8 +45,9 @@ _UNREAD = frozenset(Failure) - {
 class Guide:
     """What the walk needs from those who understand pages."""
 
-    # Sets the reply's failure and returns None if it is no page.
-    measure: Callable[[Reply], PageFacts | None]
+    measure: Parse[Measured]
+    # Whether `on_reply` will want the body from this address.
+    needs_body: Callable[[str], bool]
     kind_of_url: Callable[[str], PageKind | None]
     # After each reply, with the page that it added.
     on_reply: Callable[[Reply, PageFacts | None], None]
@@ -59,9 +63,16 @@ def signpost_target(page: PageFacts) -> str | None:
     return normalise(page.refresh_url or "") if is_signpost else None
 
 
+def why_no_page(reply: Reply, *, is_html: bool) -> Failure:
+    """For a successful reply that gave no facts."""
+    if not is_html:
+        return Failure.NOT_HTML
+    return Failure.TOO_LARGE if reply.truncated else Failure.TOO_COMPLEX
+
+
 class Walk:
     def __init__(
-        self, fetcher: Fetcher, robots: Robots, scope: Scope, guide: Guide, budget: int
+        self, fetcher: Fetcher, lane: Lane, robots: Robots, scope: Scope, guide: Guide, budget: int
     ) -> None:
         self.pages: list[PageFacts] = []
         self.links: dict[int, tuple[str, ...]] = {}
@@ -70,15 +81,16 @@ class Walk:
         self.ledger = Ledger()
         self.cut_short: Failure | None = None
         self._fetcher = fetcher
+        self._parsing = ParsingFetcher(fetcher, lane)
         self._robots = robots
         self._scope = scope
         self._guide = guide
         self._budget = budget
         self._frontier = Frontier()
-        self._window: deque[tuple[Future[Reply], bool]] = deque()
+        self._window: deque[tuple[Pending[Measured], bool]] = deque()
         self._asked: set[str] = set()
         # Asked for only to see if they are broken, unless the budget has room for them after all.
-        self._spares: dict[str, Future[Reply]] = {}
+        self._spares: dict[str, Pending[Measured]] = {}
         self._canonical_targets: deque[str] = deque()
         self._known_links: dict[Link, tuple[Link, str | None]] = {}
         self._copies: dict[tuple[str, str], int] = {}
@@ -128,8 +140,11 @@ class Walk:
             self._take_next()
         for url, asked in self._spares.items():
             # The crawl's own time may have run out, which is not the link's fault.
-            if url not in self._asked and asked.result().failure is not Failure.TOO_SLOW:
-                self.ledger.note(asked.result())
+            if (
+                url not in self._asked
+                and (reply := asked.result().reply).failure is not Failure.TOO_SLOW
+            ):
+                self.ledger.note(reply)
 
     def _try_start_links(self, sitemap: SitemapFacts) -> None:
         """Once the budget is spent. Links typed by hand rot sooner than sitemaps and menus."""
@@ -144,12 +159,15 @@ class Walk:
             key=lambda url: (url in sitemap.urls, url in in_menus),
         )
         for url in islice(filter(self._robots.allows, urls), self._fetcher.limits.start_links):
-            self._spares[url] = self._ask_for(url)
+            self._spares[url] = self._ask_for(url, is_page=True)
         self._has_tried_start_links = True
 
-    def _ask_for(self, url: str) -> Future[Reply]:
+    def _ask_for(self, url: str, *, is_page: bool) -> Pending[Measured]:
         ask = Ask(self._fetcher.limits.inner_page_bytes, is_page=True, follow=self._may_read)
-        return self._spares.pop(url, None) or self._fetcher.start(url, ask)
+        measure = self._guide.measure if is_page else lambda *_: None
+        return self._spares.pop(url, None) or self._parsing.start(
+            url, ask, measure, keep_body=self._guide.needs_body(url)
+        )
 
     def _learn_not_found_page(self, answer: Reply) -> None:
         start = self.pages[0]
@@ -180,7 +198,7 @@ class Walk:
             self._asked.add(url)
             self._page_requests_left -= is_page
             self._other_requests_left -= not is_page
-            self._window.append((self._ask_for(url), is_page))
+            self._window.append((self._ask_for(url, is_page=is_page), is_page))
         return True
 
     def _next_other_target(self, has_room: bool) -> str | None:
@@ -193,11 +211,11 @@ class Walk:
 
     def _take_next(self) -> None:
         asked, is_page = self._window.popleft()
-        reply = asked.result()
-        page = None
+        parsed = asked.result()
+        reply, page = parsed.reply, None
         # Pages already on their way would triple the memory that links were allowed.
         if is_page and reply.ok and self._link_bytes_left >= 0:
-            page = self._take(reply)
+            page = self._take(parsed)
         else:
             self.ledger.note(reply)
         self._missed_some |= is_page and reply.failure in _UNREAD
@@ -210,15 +228,17 @@ class Walk:
         expected = min(self._budget, self._pages_in_hand() + len(self._frontier))
         self._guide.on_progress(len(self.pages), expected)
 
-    def _take(self, reply: Reply) -> PageFacts | None:
+    def _take(self, parsed: Parsed[Measured]) -> PageFacts | None:
         """Record a successful reply, and return the page if it is a new one."""
+        reply, content = parsed.reply, parsed.content
         self._asked.add(reply.url)
-        content = digest(reply.body)
         same = self.ledger.page_at(reply.url) or self._copies.get((look_alike(reply.url), content))
         if same or content == self._not_found_digest:
             self.ledger.note(reply, content, page=same, soft_404=not same)
             return None
-        page = self._guide.measure(reply)
+        page = parsed.result.page if parsed.result else None
+        if page is None:
+            reply.failure = why_no_page(reply, is_html=parsed.was_submitted)
         target = signpost_target(page) if page else None
         if target and target != reply.url:
             self._discover(target)
@@ -236,7 +256,9 @@ class Walk:
         page.number = self._copies[look_alike(reply.url), content] = len(self.pages)
         self.ledger.note_page(reply, content)
         known = [self._known_links.get(link) or self._learn(link) for link in page.links]
-        # Menus repeat on every page, so all pages share one copy of each link.
+        # Menus repeat on every page, so all pages share one copy of each link and file name.
+        page.stylesheets = tuple(map(sys.intern, page.stylesheets))
+        page.scripts = tuple(map(sys.intern, page.scripts))
         page.links = tuple(link for link, _ in known)
         self.links[page.number] = tuple(dict.fromkeys(url for _, url in known if url))
         self._link_bytes_left -= 16 * len(known)

@@ -56,6 +56,7 @@ _TO_A_MODEL = {
 }
 # How far from its cue a pattern can reach.
 _REACH = 120
+_PIECE = 256
 _TO_A_PERSON = (
     r"\b(?:click|tap|cliquez|klicken sie|haga clic|haz clic) (?:here|ici|hier|aqui|on|sur)\b"
     r"|^(?:please|veuillez|merci de|bitte|por favor) \w+ \w"
@@ -86,5 +87,9 @@ def calls_to_action(text: str) -> bool:
 
 def _folded(text: str) -> str:
     """Lower-case ASCII, which also undoes accents, fancy letters and zero-width splitting."""
-    bare = unicodedata.normalize("NFKD", text.replace("’", "'")).encode("ascii", "ignore")
+    # Normalising sorts a run of accents in quadratic time, so it gets short pieces. Their order
+    # does not matter, as they are dropped.
+    text = text.replace("’", "'")
+    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
+    bare = b"".join(unicodedata.normalize("NFKD", p).encode("ascii", "ignore") for p in pieces)
     return f" {b' '.join(bare.lower().split()).decode()} "

@@ -8,6 +8,7 @@ from audit.measure.html import Document, attribute, collapsed, outermost
 from audit.measure.languages import language_of, region_of
 from audit.measure.tables import folded, whole_phrases
 from audit.schema.page_facts import PageFacts
+from audit.schema.record import stable_hash
 
 # More than enough of a title or a heading to tell what it says.
 LONGEST_READ = 300
@@ -25,7 +26,8 @@ def parts_of(title: str) -> list[str]:
 
 
 def record_title(page: PageFacts, title: str) -> None:
-    page.title_length, page.title_width, page.title_hash = len(title), _width(title), hash(title)
+    page.title_length, page.title_width = len(title), _width(title)
+    page.title_hash = stable_hash(title)
     parts = list(map(folded, parts_of(title)))
     page.placeholder_title = bool(parts) and (
         parts[-1] in whole_phrases("placeholder_titles")
@@ -37,7 +39,7 @@ def record_head(page: PageFacts, document: Document, headers: Mapping[str, str])
     description = attribute(document, "meta[name=description i]", "content")
     page.description_length = len(description)
     page.description_width = _width(description)
-    page.description_hash = hash(description)
+    page.description_hash = stable_hash(description)
 
     tag = attribute(document, "html", "lang") or attribute(document, "html", "xml:lang")
     page.language, page.country = language_of(tag), region_of(tag)

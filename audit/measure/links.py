@@ -18,9 +18,6 @@ _SCRIPT_LINKS = (
     "a[href^='#/'], a[href^='#!/'], a[href^='javascript:' i][href*='location'])"
 )
 
-# Menus repeat on every page, so pages share their links rather than hold copies.
-_shared_link = lru_cache(maxsize=4096)(Link)
-
 
 def record_links(page: PageFacts, document: Document, base: str) -> None:
     in_menus = set(document.select(f"{_MENUS} a"))
@@ -51,7 +48,7 @@ def _link(url: str, anchors: list[Element], in_menus: set[Element]) -> Link:
         nofollow = nofollow and "nofollow" in (anchor.attr("rel") or "").lower()
         vague = vague and is_vague and not anchor.attr("title")
         hint = hint or kind
-    return _shared_link(url, nofollow, vague, hint, not in_menus.isdisjoint(anchors))
+    return Link(url, nofollow, vague, hint, not in_menus.isdisjoint(anchors))
 
 
 @lru_cache(maxsize=4096)

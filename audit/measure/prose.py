@@ -8,7 +8,7 @@ from audit.measure.html import Document, Element, Node, guess_language, text_of
 from audit.measure.languages import language_of
 from audit.measure.tables import mentions, searchable, stop_words
 from audit.measure.words import as_many_words, count_words
-from audit.schema.page_facts import PageFacts, Prose, Sign
+from audit.schema.page_facts import SKETCH_SIZE, PageFacts, Prose, Sign
 from audit.schema.record import digest
 
 # Shorter lines are headings, labels and menu entries. Longer ones are running text.
@@ -16,7 +16,6 @@ SHORTEST_PARAGRAPH = 60
 # Layout is judged on this many characters of the main text, and style on fewer.
 MOST_READ, SAMPLE = 40_000, 3_000
 LANGUAGE_SAMPLE = 400
-SKETCH_SIZE = 32
 SHORTEST_SENTENCE = 8
 FEWEST_WORDS_TO_COMPARE = 20
 FEWEST_WORDS_TO_RANK = 150

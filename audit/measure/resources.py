@@ -1,7 +1,5 @@
 """What a page loads, and what that says about the tool that made it."""
 
-import sys
-
 from audit.measure.html import Document, Element, resolve
 from audit.measure.tables import table
 from audit.schema.page_facts import PageFacts
@@ -45,4 +43,4 @@ def record_resources(page: PageFacts, document: Document, base: str) -> None:
 def _addresses(elements: list[Element], name: str, base: str) -> tuple[str, ...]:
     written = filter(None, (element.attr(name) for element in elements[:MOST_RESOURCES]))
     urls = filter(None, (resolve(href, base) for href in written))
-    return tuple(dict.fromkeys(map(sys.intern, urls)))
+    return tuple(dict.fromkeys(urls))

@@ -17,16 +17,13 @@ from audit.crawl.sitemaps import read_sitemaps
 from audit.crawl.typed_url import parse_typed_url
 from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
-from audit.logs import log_failure
-from audit.measure.emptiness import LITTLE_TEXT
-from audit.measure.html import TooComplex
+from audit.isolation.parsers import PARSERS
+from audit.isolation.pool import Lane
+from audit.measure.in_child import measure_start_page, submit_page
 from audit.measure.kinds import kind_of_url
-from audit.measure.page import measure_page
 from audit.measure.permissions import measure_robots
 from audit.measure.probing import Prober
-from audit.measure.sampling import Sampler, Sheets
-from audit.measure.turns import turn_to_measure
-from audit.measure.visible.text import read_visible
+from audit.measure.sampling import PageViewer, Sampler
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts
 from audit.schema.sample import Sample
@@ -65,21 +62,30 @@ def measure_site(
     """
     now = datetime.now(UTC)
     with (
-        ThreadPoolExecutor(2, "survey") as helpers,
+        ThreadPoolExecutor(1, "sitemaps") as sitemap_thread,
+        ThreadPoolExecutor(1, "sample") as sample_thread,
         Fetcher(guard, limits, pages=pages, bot_url=bot_url) as fetcher,
+        PARSERS.lane() as lane,
     ):
-        entrance = _enter(url, fetcher)
+        entrance = _enter(url, fetcher, lane)
         start, home, robots = entrance.reply, entrance.page, entrance.robots
         if home is None:
             return _unread(entrance, now)
 
         scope = Scope.of(entrance.typed, start.url, (link.url for link in home.links))
-        sitemap = helpers.submit(read_sitemaps, fetcher, robots, start.url, scope)
+        sitemap = sitemap_thread.submit(read_sitemaps, fetcher, lane, robots, start.url, scope)
         prober = Prober(fetcher, robots, start, scope)
-        sampler = Sampler(Sheets(fetcher, robots, start.url), helpers, on_sample)
+        sampler = Sampler(PageViewer(fetcher, lane, robots, start.url), sample_thread, on_sample)
         progress = on_progress or (lambda *_: None)
-        guide = Guide(_measure, kind_of_url, sampler.offer, progress, prober.pose_as_crawler)
-        walk = Walk(fetcher, robots, scope, guide, pages)
+        guide = Guide(
+            submit_page,
+            sampler.awaits,
+            kind_of_url,
+            sampler.offer,
+            progress,
+            prober.pose_as_crawler,
+        )
+        walk = Walk(fetcher, lane, robots, scope, guide, pages)
         walk.begin(start, home)
         sampler.begin(start, home, {u: k for u, k in walk.key_links.items() if robots.allows(u)})
         walk.run(sitemap, prober.made_up)
@@ -100,7 +106,7 @@ def measure_site(
             ),
             sitemap=sitemap.result(),
             llms_txt=prober.llms_txt(ledger),
-            probes=prober.probes(ledger, home, partial(_measure, is_start=True)),
+            probes=prober.probes(ledger, home, partial(measure_start_page, lane)),
             certificate=start.certificate,
             complete=walk.is_complete,
             cut_short=walk.cut_short,
@@ -113,24 +119,23 @@ def measure_site(
 
 def page_text(url: str, guard: Guard) -> str:
     """What the reader would get from this page; empty if it cannot be read."""
-    with Fetcher(guard) as fetcher:
-        entrance = _enter(url, fetcher)
+    with Fetcher(guard) as fetcher, PARSERS.lane() as lane:
+        entrance = _enter(url, fetcher, lane)
         if entrance.page is None:
             return ""
-        reply = entrance.reply
-        sheets = Sheets(fetcher, entrance.robots, reply.url)
-        return read_visible(reply.html(LIMITS.styled_page_bytes), reply.url, sheets, 1).text
+        viewer = PageViewer(fetcher, lane, entrance.robots, entrance.reply.url)
+        return viewer.see(entrance.reply, 1, wants_text=True).text
 
 
-def _enter(url: str, fetcher: Fetcher) -> _Entrance:
+def _enter(url: str, fetcher: Fetcher, lane: Lane) -> _Entrance:
     typed = normalise(url) or parse_typed_url(url)
     reply, robots = open_site(typed, fetcher)
-    first, page = reply, _measure(reply, is_start=True)
+    first, page = reply, measure_start_page(lane, reply)
     for _ in range(_MOST_REFRESHES):
         if not (page and (target := signpost_target(page))):
             break
         onward = fetcher.get(target, Ask(fetcher.limits.page_bytes, is_page=True))
-        if not (onward_page := _measure(onward, is_start=True)):
+        if not (onward_page := measure_start_page(lane, onward)):
             break
         onward.asked, onward.redirects = first.asked, reply.redirects + onward.redirects + 1
         reply, page = onward, onward_page
@@ -140,35 +145,6 @@ def _enter(url: str, fetcher: Fetcher) -> _Entrance:
         robots = ask_for_robots(reply.url, fetcher)
     rules = robots.result()
     return _Entrance(typed, reply, page, reply is not first, Robots.of(rules), rules)
-
-
-def _measure(reply: Reply, *, is_start: bool = False) -> PageFacts | None:
-    """The page in a reply. If there is none, the reply's failure says why."""
-    if not reply.ok:
-        return None
-    if not reply.is_html:
-        reply.failure = Failure.NOT_HTML
-        return None
-    try:
-        with turn_to_measure:
-            page = measure_page(
-                reply.html(),
-                url=reply.url,
-                headers=reply.headers,
-                size=len(reply.body),
-                seconds=reply.seconds,
-                is_start=is_start,
-                is_cut=reply.truncated,
-            )
-        # A beginning without text would be blamed for lacking all that comes after it.
-        if not page.is_partial or page.word_count >= LITTLE_TEXT:
-            return page
-    except TooComplex:
-        pass
-    except Exception as error:
-        log_failure("measuring a page", error)
-    reply.failure = Failure.TOO_LARGE if reply.truncated else Failure.TOO_COMPLEX
-    return None
 
 
 def _is_only_a_login(page: PageFacts) -> bool:

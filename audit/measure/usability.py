@@ -2,7 +2,7 @@
 
 import re
 
-from audit.measure.html import Document, Element
+from audit.measure.html import Document, Element, Node
 from audit.schema.page_facts import PageFacts
 
 # WCAG asks that text can be enlarged to twice its size.
@@ -36,9 +36,21 @@ def record_usability(page: PageFacts, document: Document) -> None:
 
 
 def _seen(document: Document, selector: str) -> list[Element]:
-    return [
-        found for found in document.select(selector)[:MOST_EXAMINED] if not found.closest(_UNSEEN)
-    ]
+    # Each ancestor is judged once: its `style` may hold a megabyte of picture.
+    is_unseen: dict[Element, bool] = {}
+
+    def is_seen(element: Element) -> bool:
+        unjudged = []
+        node: Node | None = element
+        while isinstance(node, Element) and node not in is_unseen:
+            unjudged.append(node)
+            node = node.parent
+        verdict = isinstance(node, Element) and is_unseen[node]
+        for inner in reversed(unjudged):
+            verdict = is_unseen[inner] = verdict or inner.matches(_UNSEEN)
+        return not verdict
+
+    return list(filter(is_seen, document.select(selector)[:MOST_EXAMINED]))
 
 
 def _record_forms(page: PageFacts, document: Document) -> None:

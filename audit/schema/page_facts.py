@@ -3,15 +3,25 @@
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import Field
+
+from audit.schema.record import Count, CountryCode, Digest, LanguageCode, SchemaType
 from audit.schema.site import Canonical, PageKind, PageSummary, Platform
+
+# How many hashes a text's sketch holds.
+SKETCH_SIZE = 32
+
+# These facts come from a child process, and are checked against their annotations on arrival.
+WebUrl = Annotated[str, Field(pattern=r"^https?://[^/\n]+/[^\n]*$", max_length=2000)]
+Name = Annotated[str, Field(max_length=200)]
 
 
 class Link(NamedTuple):
     """An absolute http(s) address without its fragment. It stands for every anchor to it."""
 
-    url: str
+    url: WebUrl
     # These two hold only if they hold for every such anchor on the page.
     nofollow: bool = False
     vague_text: bool = False
@@ -23,7 +33,7 @@ class Link(NamedTuple):
 class Alternate(NamedTuple):
     """An hreflang link."""
 
-    url: str
+    url: WebUrl
     valid_code: bool = True
 
 
@@ -53,59 +63,59 @@ class Sign(Flag):
 class Prose:
     """The main text: what is left of a page without its menus, footer and code samples."""
 
-    words: int = 0
+    words: Count = 0
     # Equal on pages whose main text is the same; None when there is next to none.
-    digest: str | None = None
+    digest: Digest | None = None
     # A sample of its phrases' hashes, to estimate how much two pages share.
     sketch: frozenset[int] = frozenset()
     # ISO 639-1, and only when the detector is sure.
-    language: str | None = None
+    language: LanguageCode | None = None
     has_sentence: bool = False
-    longest_paragraph: int = 0
+    longest_paragraph: Count = 0
     # Subheadings, lists and tables.
-    dividers: int = 0
-    skipped_heading_levels: int = 0
-    sentences: int = 0
-    long_sentences: int = 0
+    dividers: Count = 0
+    skipped_heading_levels: Count = 0
+    sentences: Count = 0
+    long_sentences: Count = 0
     # The share of the running text taken by the most repeated word of the title.
-    keyword_percent: int | None = None
-    answered_questions: int = 0
-    outside_links: int = 0
+    keyword_percent: Count | None = None
+    answered_questions: Count = 0
+    outside_links: Count = 0
 
 
 @dataclass(frozen=True, slots=True)
 class MarkupFacts:
     """What the page's structured data says. Each `_gaps` is None if there is no such item."""
 
-    blocks: int = 0
+    blocks: Count = 0
     # Types that look like a misspelling of a schema.org type.
-    misspelt_types: int = 0
+    misspelt_types: Count = 0
     organisation: bool = False
     # Some site builders call every site a local business, so it must also give a way to find it.
     local_business: bool = False
     breadcrumbs: bool = False
-    business_gaps: int | None = None
-    product_gaps: int | None = None
-    article_gaps: int | None = None
+    business_gaps: Count | None = None
+    product_gaps: Count | None = None
+    article_gaps: Count | None = None
     # The last digits of the business's phone numbers.
     business_phones: frozenset[int] = frozenset()
-    same_as: int = 0
+    same_as: Count = 0
 
 
 @dataclass(slots=True, kw_only=True)
 class PageFacts:
-    number: int = 0
-    url: str
+    number: Count = 0
+    url: WebUrl
     kind: PageKind = PageKind.OTHER
     platform: Platform | None = None
     # Made by a documentation generator, so not a business's shop window.
     is_documentation: bool = False
-    own_names: tuple[str, ...] = field(default=(), repr=False)
-    locality: str | None = field(default=None, repr=False)
-    country: str | None = None
+    own_names: tuple[Name, ...] = field(default=(), repr=False)
+    locality: Name | None = field(default=None, repr=False)
+    country: CountryCode | None = None
 
     # The response: decompressed bytes, and the time to the first of them.
-    size: int = 0
+    size: Count = 0
     seconds: float = 0.0
     compressed: bool = False
     # Too long for us, so these facts are about its beginning.
@@ -115,19 +125,19 @@ class PageFacts:
     noindex_tag: bool = False
     noindex_header: bool = False
     # The most characters that a snippet may have: 0 for nosnippet, None for no limit.
-    snippet_limit: int | None = None
+    snippet_limit: Count | None = None
     canonical: Canonical = Canonical.MISSING
     # None when it is missing or conflicting.
-    canonical_url: str | None = None
+    canonical_url: WebUrl | None = None
     alternates: tuple[Alternate, ...] = ()
     # Where a meta refresh sends the visitor, if that is another address.
-    refresh_url: str | None = None
+    refresh_url: WebUrl | None = None
 
     links: tuple[Link, ...] = ()
     # Menu entries that lead somewhere only by running a script.
-    script_links: int = 0
-    stylesheets: tuple[str, ...] = ()
-    scripts: tuple[str, ...] = ()
+    script_links: Count = 0
+    stylesheets: tuple[WebUrl, ...] = ()
+    scripts: tuple[WebUrl, ...] = ()
 
     # Why there may be nothing to read. At most one of the first four holds.
     needs_javascript: bool = False
@@ -138,19 +148,19 @@ class PageFacts:
     has_password_form: bool = False
     looks_not_found: bool = False
 
-    title_length: int = 0
+    title_length: Count = 0
     # Its length with wide (East Asian) characters counted twice, as they fill a result line.
-    title_width: int = 0
+    title_width: Count = 0
     title_hash: int = 0
     placeholder_title: bool = False
-    description_length: int = 0
-    description_width: int = 0
+    description_length: Count = 0
+    description_width: Count = 0
     description_hash: int = 0
-    h1_count: int = 0
+    h1_count: Count = 0
     # Every h1 is empty, or says no more than "Welcome".
     empty_heading: bool = False
     greeting_heading: bool = False
-    language: str | None = None
+    language: LanguageCode | None = None
     declares_language: bool = False
     # It goes beyond ASCII without saying in which encoding.
     ambiguous_encoding: bool = False
@@ -158,7 +168,7 @@ class PageFacts:
     share_image: bool = False
     favicon: bool = False
 
-    word_count: int = 0
+    word_count: Count = 0
     prose: Prose = Prose()
     signs: Sign = Sign.NONE
     # The last digits of the phone numbers that it shows or links to.
@@ -167,23 +177,23 @@ class PageFacts:
     names_agree: bool | None = None
     published: date | None = None
 
-    schema_types: tuple[str, ...] = ()
-    invalid_json_ld: int = 0
+    schema_types: tuple[SchemaType, ...] = ()
+    invalid_json_ld: Count = 0
     markup: MarkupFacts = MarkupFacts()
 
-    images: int = 0
-    images_without_alt: int = 0
+    images: Count = 0
+    images_without_alt: Count = 0
     # Those without alt, less tracking pixels and images marked as decoration or named otherwise.
-    undescribed_images: int = 0
-    unsized_images: int = 0
-    blocking_scripts: int = 0
-    blocking_stylesheets: int = 0
+    undescribed_images: Count = 0
+    unsized_images: Count = 0
+    blocking_scripts: Count = 0
+    blocking_stylesheets: Count = 0
     mobile_viewport: bool = False
     zoom_blocked: bool = False
-    fields: int = 0
-    unlabelled_fields: int = 0
-    insecure_resources: int = 0
-    insecure_forms: int = 0
+    fields: Count = 0
+    unlabelled_fields: Count = 0
+    insecure_resources: Count = 0
+    insecure_forms: Count = 0
 
     @property
     def indexable(self) -> bool:
@@ -195,3 +205,10 @@ class PageFacts:
 
     def summary(self) -> PageSummary:
         return PageSummary(**{name: getattr(self, name) for name in PageSummary.model_fields})
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    """A child process's answer about a page. It holds none if the HTML is too complex."""
+
+    page: PageFacts | None

@@ -53,3 +53,8 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 def digest(content: str | bytes) -> Digest:
     data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def stable_hash(text: str) -> int:
+    """Unlike `hash`, it is the same in every process."""
+    return int(digest(text)[:15], 16)

@@ -1,8 +1,24 @@
 """The site's own words, on their way to the reader. Held in memory and never stored."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from pydantic import Field
+
+from audit.schema.page_facts import WebUrl
 from audit.schema.site import PageKind
+from audit.schema.trail import Cleaning
+
+LONGEST_TEXT = 8000
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Seen:
+    """A child process's answer about what a visitor sees. Without `cleaning`, it has none yet."""
+
+    text: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
+    cleaning: Cleaning | None = None
+    missing_sheets: tuple[WebUrl, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from audit.gate.orders import addresses_a_model
 from audit.invisible import TAGS, without_invisibles
 from audit.measure.html import Comment, Document, parse
+from audit.schema.sample import LONGEST_TEXT
 from audit.schema.trail import Cleaning
 
-LONGEST_TEXT = 8000
 LONGEST_TITLE = 200
 
 FetchSheet = Callable[[str], str | None]

@@ -1,0 +1,1 @@
+"""Child processes for work that a stranger's bytes could crash, stall or bloat."""

@@ -1,0 +1,41 @@
+"""The program that a child runs: it answers one request at a time until its pipe closes."""
+
+import gc
+import os
+import sys
+from pkgutil import resolve_name
+
+from audit.isolation.confinement import confine_child, limit_cpu
+from audit.isolation.messages import REPLY_HEAD, Request, Status, encoded
+from audit.logs import without_messages
+
+# Parsing makes many objects and few cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def main(memory_bytes: int, cpu_seconds: float) -> None:
+    confine_child(memory_bytes)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    replies = os.fdopen(os.dup(1), "wb")
+    # Whatever a library prints must not be taken for a reply.
+    os.dup2(2, 1)
+    while request := Request.read(sys.stdin.buffer):
+        limit_cpu(cpu_seconds)
+        status, reply = _answer(request)
+        replies.write(REPLY_HEAD.pack(status, len(reply)) + reply)
+        replies.flush()
+        del request, reply
+
+
+def _answer(request: Request) -> tuple[Status, bytes]:
+    try:
+        function = resolve_name(request.function)
+        return Status.DONE, encoded(function(*request.files, **request.arguments))
+    except MemoryError:
+        return Status.OUT_OF_MEMORY, b""
+    except Exception as error:
+        return Status.RAISED, without_messages(error).encode(errors="replace")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), float(sys.argv[2]))

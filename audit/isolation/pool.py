@@ -1,0 +1,173 @@
+"""A few long-lived children, shared fairly between all who have work for them."""
+
+import atexit
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Self, TypeVar
+
+from audit.isolation.child import ChildLimits
+from audit.isolation.messages import Request
+from audit.isolation.worker import ChildStartError, Task, Worker
+
+T = TypeVar("T")
+
+# An ordinary page takes milliseconds.
+_SLOW_SECONDS = 2
+
+
+class Lane:
+    """One audit's queue of tasks. Closing it cancels those that have not begun."""
+
+    def __init__(self, pool: "Pool") -> None:
+        self._pool = pool
+        self.waiting: deque[Task] = deque()
+        self.running = 0
+        self.seconds_used = 0.0
+        self.is_slow = False
+        self.is_closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close_lane(self)
+
+    def submit(
+        self, function: str, decode: Callable[[bytes], T], /, *files: bytes, **arguments: object
+    ) -> Future[T]:
+        """Have a child call "module:name". The future may hold a `TaskError`."""
+        task = Task(Request(function, files, arguments), decode, Future())
+        self._pool.enqueue(self, task)
+        return task.future
+
+
+class Pool:
+    """Runs `size` tasks at a time, taking the next from the lane that has had the least time.
+
+    With `spare`, one more child serves only lanes that have nothing running and have never been
+    slow, so that pages which hold every other child to its time limit cannot stop those.
+    """
+
+    def __init__(self, size: int, limits: ChildLimits, warm_up: str, *, spare: bool) -> None:
+        self._size = size
+        self._lock = threading.Lock()
+        self._lanes: list[Lane] = []
+        self._workers = [Worker(limits, warm_up, self._lock) for _ in range(size + spare)]
+        self._threads: dict[Worker, threading.Thread] = {}
+        self._idle: set[Worker] = set()
+        self._running = 0
+        self._is_closed = False
+        atexit.register(self.close)
+
+    def lane(self) -> Lane:
+        return Lane(self)
+
+    def start_early(self, count: int) -> None:
+        """Start children in the background, one after another so as to leave a core to us."""
+        with self._lock:
+            self._start_threads(self._workers[: min(count, self._size)])
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            lanes = list(self._lanes)
+            for worker in self._workers:
+                worker.stop()
+        for lane in lanes:
+            self.close_lane(lane)
+        for thread in list(self._threads.values()):
+            thread.join()
+
+    def enqueue(self, lane: Lane, task: Task) -> None:
+        with self._lock:
+            if lane.is_closed or self._is_closed:
+                task.future.cancel()
+                return
+            if not lane.waiting:
+                self._lanes.append(lane)
+            lane.waiting.append(task)
+            self._wake_a_worker()
+
+    def close_lane(self, lane: Lane) -> None:
+        with self._lock:
+            lane.is_closed = True
+            if lane.waiting:
+                self._lanes.remove(lane)
+            tasks, lane.waiting = lane.waiting, deque()
+        for task in tasks:
+            task.future.cancel()
+
+    def _next_lane(self) -> Lane | None:
+        lanes = self._lanes
+        if self._running >= self._size:
+            lanes = [lane for lane in lanes if not (lane.running or lane.is_slow)]
+        return min(lanes, key=lambda lane: (lane.running, lane.seconds_used), default=None)
+
+    def _wake_a_worker(self) -> None:
+        if not self._next_lane():
+            return
+        # Always the first that is free, so that the last ones fall idle and end their children.
+        for worker in self._workers:
+            if worker in self._idle:
+                self._idle.remove(worker)
+                worker.woken.notify()
+                return
+            if worker not in self._threads:
+                self._start_threads([worker])
+                return
+
+    def _start_threads(self, workers: list[Worker]) -> None:
+        """The first now, and each of the others once the one before it has its child."""
+        if workers and workers[0] not in self._threads and not self._is_closed:
+            thread = threading.Thread(target=self._work, args=workers, name="child", daemon=True)
+            self._threads[workers[0]] = thread
+            thread.start()
+
+    def _work(self, worker: Worker, *followers: Worker) -> None:
+        # The first task tries again, and reports the failure.
+        with suppress(ChildStartError):
+            worker.started_child()
+        with self._lock:
+            self._start_threads(list(followers))
+        while not self._is_closed:
+            if not self._run_next(worker):
+                worker.close_child()
+        worker.close_child()
+
+    def _run_next(self, worker: Worker) -> bool:
+        """False if there was no task for a long time."""
+        with self._lock:
+            while not (lane := self._next_lane()):
+                self._idle.add(worker)
+                is_woken = not self._is_closed and worker.woken.wait(worker.limits.idle_seconds)
+                self._idle.discard(worker)
+                if not is_woken and not self._next_lane():
+                    return False
+            task = lane.waiting.popleft()
+            if not lane.waiting:
+                self._lanes.remove(lane)
+            lane.running += 1
+            self._running += 1
+            self._wake_a_worker()
+        began = time.monotonic()
+        result, error = None, None
+        try:
+            result = worker.run(task)
+        except Exception as raised:
+            # A traceback would keep the page's bytes alive.
+            error = raised.with_traceback(None)
+        seconds = time.monotonic() - began
+        with self._lock:
+            lane.running -= 1
+            self._running -= 1
+            lane.seconds_used += seconds
+            lane.is_slow |= seconds > _SLOW_SECONDS
+        if error:
+            task.future.set_exception(error)
+        else:
+            task.future.set_result(result)
+        return True
