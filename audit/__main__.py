@@ -3,6 +3,7 @@
 import gc
 import sys
 
+from audit.isolation.allocator import keep_heaps_small
 from audit.isolation.parsers import PARSERS
 
 # Start-up makes much that lasts and little garbage, and Python's default searches it constantly.
@@ -13,6 +14,7 @@ _EARLY_CHILDREN = 2
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    keep_heaps_small()
     # Before our own slow imports, so that the children's run beside them.
     if sys.argv[1:] and sys.argv[1] in _COMMANDS_THAT_CRAWL and "--no-worker" not in sys.argv:
         PARSERS.start_early(_EARLY_CHILDREN)

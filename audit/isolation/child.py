@@ -38,6 +38,8 @@ class ChildLimits:
     # A child that holds more than this after a task is replaced, which gives the memory back.
     kept_bytes: int
     idle_seconds: float
+    # From its second task on, the child has no sockets and no files but Python's and our code.
+    is_sandboxed: bool = False
 
 
 class Fault(StrEnum):
@@ -65,7 +67,7 @@ class Child:
         self._limits = limits
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment["PYTHONPATH"] = os.pathsep.join(filter(os.path.isabs, sys.path))
-        arguments = map(str, (limits.memory_bytes, limits.cpu_seconds))
+        arguments = map(str, (limits.memory_bytes, limits.cpu_seconds, int(limits.is_sandboxed)))
         # A new program, since a fork would hold a copy of our secrets.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "audit.isolation.child_main", *arguments],

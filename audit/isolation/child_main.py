@@ -7,13 +7,14 @@ from pkgutil import resolve_name
 
 from audit.isolation.confinement import confine_child, limit_cpu
 from audit.isolation.messages import REPLY_HEAD, Request, Status, encoded
+from audit.isolation.sandbox import enter_sandbox
 from audit.logs import without_messages
 
 # Parsing makes many objects and few cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def main(memory_bytes: int, cpu_seconds: float) -> None:
+def main(memory_bytes: int, cpu_seconds: float, needs_sandbox: bool) -> None:
     confine_child(memory_bytes)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     replies = os.fdopen(os.dup(1), "wb")
@@ -22,6 +23,10 @@ def main(memory_bytes: int, cpu_seconds: float) -> None:
     while request := Request.read(sys.stdin.buffer):
         limit_cpu(cpu_seconds)
         status, reply = _answer(request)
+        # The first task is the warm-up, which holds nothing of a site's.
+        if needs_sandbox:
+            enter_sandbox()
+            needs_sandbox = False
         replies.write(REPLY_HEAD.pack(status, len(reply)) + reply)
         replies.flush()
         del request, reply
@@ -38,4 +43,4 @@ def _answer(request: Request) -> tuple[Status, bytes]:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), float(sys.argv[2]))
+    main(int(sys.argv[1]), float(sys.argv[2]), sys.argv[3] == "1")

@@ -12,7 +12,7 @@ _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
 
 def hide_from_children() -> None:
     """Close this process's memory, environment and descriptors to its user's other processes."""
-    _prctl(_PR_SET_DUMPABLE, 0)
+    prctl(_PR_SET_DUMPABLE, 0)
 
 
 def confine_child(memory_bytes: int) -> None:
@@ -20,7 +20,7 @@ def confine_child(memory_bytes: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     # An idle child ends when its pipe closes, but a stuck one would never notice.
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # Refused by macOS, and where the operator has already set a lower limit.
     with suppress(ValueError, OSError):
@@ -35,6 +35,6 @@ def limit_cpu(seconds: float) -> None:
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
-def _prctl(option: int, value: int) -> None:
+def prctl(option: int, first: int, second: int = 0) -> None:
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
+        ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0)))

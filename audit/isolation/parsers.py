@@ -13,6 +13,7 @@ _LIMITS = ChildLimits(
     memory_bytes=512 * MEBIBYTE,
     kept_bytes=80 * MEBIBYTE,
     idle_seconds=600,
+    is_sandboxed=True,
 )
 
 

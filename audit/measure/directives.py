@@ -19,6 +19,11 @@ _RULES_WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", 
 _HEAD_LINK = ":is(head, head:has(> noscript:last-child) + body) > link[href]"
 # Google takes a canonical with any of these for an alternate version.
 _UNQUALIFIED = ":not([hreflang], [lang], [media], [type])"
+_REFRESH_TAG = "meta[http-equiv=refresh i]:not(noscript *)"
+_REFRESH = re.compile(
+    r"\s*+[\d.]++(?![^\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(?P<target>.*)",
+    re.ASCII | re.IGNORECASE | re.DOTALL,
+)
 
 
 def record_directives(
@@ -109,6 +114,11 @@ def _record_canonical(page: PageFacts, own_url: str, found: Iterator[str | None]
 
 
 def _refresh_target(document: Document, base: str, own_url: str) -> str | None:
-    refresh = document.meta_refresh()
-    target = resolve(refresh[1], base) if refresh else None
+    # Not turbohtml's `meta_refresh`, which raises on a bad host and uses its unsafe resolver.
+    contents = (tag.attr("content") or "" for tag in document.select(_REFRESH_TAG))
+    refresh = next(filter(None, map(_REFRESH.match, contents)), None)
+    written = refresh["target"] if refresh else ""
+    if written.startswith(("'", '"')):
+        written = written[1:].partition(written[0])[0]
+    target = resolve(written, base) if written else None
     return None if target in (own_url, base) else target

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -17,6 +18,7 @@ from audit.crawl.sitemaps import read_sitemaps
 from audit.crawl.typed_url import parse_typed_url
 from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
+from audit.isolation.allocator import return_free_memory
 from audit.isolation.parsers import PARSERS
 from audit.isolation.pool import Lane
 from audit.measure.in_child import measure_start_page, submit_page
@@ -62,11 +64,13 @@ def measure_site(
     """
     now = datetime.now(UTC)
     with (
+        ExitStack() as afterwards,
         ThreadPoolExecutor(1, "sitemaps") as sitemap_thread,
         ThreadPoolExecutor(1, "sample") as sample_thread,
         Fetcher(guard, limits, pages=pages, bot_url=bot_url) as fetcher,
         PARSERS.lane() as lane,
     ):
+        afterwards.callback(return_free_memory)
         entrance = _enter(url, fetcher, lane)
         start, home, robots = entrance.reply, entrance.page, entrance.robots
         if home is None:
