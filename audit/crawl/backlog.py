@@ -32,4 +32,4 @@ class Backlog:
             self._freed.notify_all()
 
 
-BACKLOG = Backlog(100 * MEGABYTE)
+BACKLOG = Backlog(64 * MEGABYTE)

@@ -5,16 +5,17 @@ to "Applebot-Extended", and copies every rule for every agent that a group names
 """
 
 import re
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import lru_cache, partial
-
-from protego import Protego
 
 from audit.crawl.crawlers import crawlers
 from audit.crawl.fetch import TOKEN, Ask, Fetcher
 from audit.crawl.guard import Guard
 from audit.crawl.reply import Reply, looks_like_html
+from audit.crawl.robots_rules import matcher_for
 from audit.crawl.urls import normalise, origin
+from audit.isolation.pool import Lane
 from audit.schema.site import Failure, RobotsTxt
 
 # Crawlers forgive a missing colon and these spellings.
@@ -28,22 +29,24 @@ _PRODUCT_TOKEN = re.compile(r"[\w-]+|\*(?!\S)", re.ASCII)
 
 
 class Robots:
-    def __init__(self, text: str = "", state: RobotsTxt = RobotsTxt.FOUND) -> None:
+    def __init__(
+        self, text: str = "", state: RobotsTxt = RobotsTxt.FOUND, lane: Lane | None = None
+    ) -> None:
         self.state = state
         self.sitemaps: list[str] = []
         self.bad_lines: list[int] = []
         self._rules: list[list[str]] = []
         self._groups_of: dict[str, list[int]] = {}
-        self._matcher = lru_cache(maxsize=3)(partial(_merged, self._rules))
+        self._matcher = lru_cache(maxsize=3)(partial(_merged, self._rules, lane))
         self._parse(text)
 
     @classmethod
-    def of(cls, reply: Reply) -> "Robots":
+    def of(cls, reply: Reply, lane: Lane | None = None) -> "Robots":
         if not reply.ok:
             return cls(state=RobotsTxt.UNREACHABLE if _is_outage(reply) else RobotsTxt.MISSING)
         text = reply.body.decode("utf-8-sig", errors="replace")
         # Half a rule would cover more than the whole of it.
-        robots = cls(text.rpartition("\n")[0] if reply.truncated else text)
+        robots = cls(text.rpartition("\n")[0] if reply.truncated else text, lane=lane)
         if looks_like_html(reply.body) and not robots.has_groups:
             return cls(state=RobotsTxt.MISSING)
         return robots
@@ -58,7 +61,7 @@ class Robots:
         known = crawlers().get(agent)
         for name in (agent, known and known.follows, "*"):
             if name and (groups := self._groups_of.get(name.lower())):
-                return self._matcher(tuple(groups)).can_fetch(url, TOKEN)
+                return self._matcher(tuple(groups))(url)
         return True
 
     def _parse(self, text: str) -> None:
@@ -88,9 +91,11 @@ class Robots:
                 groups.append(len(self._rules) - 1)
 
 
-def _merged(rules: list[list[str]], groups: tuple[int, ...]) -> Protego:
+def _merged(
+    rules: list[list[str]], lane: Lane | None, groups: tuple[int, ...]
+) -> Callable[[str], bool]:
     lines = dict.fromkeys(rule for group in groups for rule in rules[group])
-    return Protego.parse("\n".join(["user-agent: *", *lines]))
+    return matcher_for("\n".join(lines), lane)
 
 
 def _is_outage(reply: Reply) -> bool:

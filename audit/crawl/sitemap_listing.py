@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Annotated
+
+from pydantic import Field
 
 from audit.crawl.sitemap_file import parse_sitemap
 from audit.crawl.urls import Scope, bare_host, normalise, resolve
@@ -19,9 +22,11 @@ class Listing:
     is_cut: bool = False
     # The sitemaps that an index names.
     files: list[WebUrl] = field(default_factory=list)
-    # The site's addresses, normalised, each with the day it last changed.
-    urls: dict[WebUrl, date | None] = field(default_factory=dict)
-    # Where in `urls` those are whose date cannot be read.
+    # The site's addresses, normalised, each on a line. A list would take twice the memory.
+    urls: Annotated[str, Field(pattern=r"^(?:https?://[^/\n]+/[^\n]*\n)*$")] = ""
+    # The day that each last changed.
+    days: list[date | None] = field(default_factory=list)
+    # Which of them, counting from 0, have a date that cannot be read.
     bad_dates: set[int] = field(default_factory=set)
     # Hashes of the addresses that belong to another site.
     foreign: set[int] = field(default_factory=set)
@@ -38,15 +43,17 @@ def list_sitemap(
         listing.files = [found for written, _ in named if (found := resolve(url, written))]
         return listing
     scope = Scope(host, folder)
+    days: dict[str, date | None] = {}
     for written, changed in file.entries:
         found = normalise(written)
         if found is None or bare_host(found) != host:
             listing.foreign.add(stable_hash(written))
-        elif scope.holds(found) and found not in listing.urls:
+        elif scope.holds(found) and found not in days:
             day = _day(changed)
             if changed and day is None:
-                listing.bad_dates.add(len(listing.urls))
-            listing.urls[found] = day
+                listing.bad_dates.add(len(days))
+            days[found] = day
+    listing.urls, listing.days = "".join(f"{found}\n" for found in days), list(days.values())
     return listing
 
 

@@ -134,7 +134,9 @@ class _Reader:
 
     def _add(self, file: Listing) -> None:
         new: dict[str, date | None] = {}
-        for place, (url, day) in enumerate(file.urls.items()):
+        for place, (url, day) in enumerate(
+            zip(file.urls.split("\n")[:-1], file.days, strict=False)
+        ):
             if self._is_full(len(new)):
                 self._whole = False
                 break

@@ -1,8 +1,9 @@
 """Has pages read by a child process. `tasks` holds the child's side."""
 
+import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from audit.crawl.limits import LIMITS
 from audit.crawl.reply import Reply
@@ -12,6 +13,10 @@ from audit.isolation.pool import Lane
 from audit.isolation.replies import json_as
 from audit.schema.page_facts import Measured, PageFacts
 from audit.schema.sample import Seen
+
+# A megabyte of CSS takes a child some 100 MiB to parse, so only two do that at a time.
+_HEAVY_BYTES = 500_000
+_HEAVY_TURNS = threading.Semaphore(2)
 
 
 def submit_page(lane: Lane, reply: Reply, *, is_start: bool = False) -> Future[Measured] | None:
@@ -52,7 +57,8 @@ def see_page(
     lane: Lane, reply: Reply, number: int, sheets: Mapping[str, bytes], *, wants_text: bool
 ) -> Seen:
     """Empty if the child failed."""
-    try:
+    is_heavy = len(reply.body) + sum(map(len, sheets.values())) > _HEAVY_BYTES
+    with suppress(TaskError), _HEAVY_TURNS if is_heavy else nullcontext():
         return lane.submit(
             "audit.measure.tasks:see",
             json_as(Seen),
@@ -64,8 +70,7 @@ def see_page(
             sheet_urls=list(sheets),
             wants_text=wants_text,
         ).result()
-    except TaskError:
-        return Seen()
+    return Seen()
 
 
 def _headers(reply: Reply) -> dict[str, str]:

@@ -148,7 +148,7 @@ def _enter(url: str, fetcher: Fetcher, lane: Lane) -> _Entrance:
     if page and origin(reply.url) != origin(first.asked):
         robots = ask_for_robots(reply.url, fetcher)
     rules = robots.result()
-    return _Entrance(typed, reply, page, reply is not first, Robots.of(rules), rules)
+    return _Entrance(typed, reply, page, reply is not first, Robots.of(rules, lane), rules)
 
 
 def _is_only_a_login(page: PageFacts) -> bool:
