@@ -100,7 +100,8 @@ def sitemap_coverage(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
         return NOT_APPLICABLE
     if not site.sitemap.whole:
         return NOT_MEASURED
-    listed = set(map(look_alike, site.sitemap.urls))
+    read = {look_alike(page.url) for page in site.pages}
+    listed = read.intersection(map(look_alike, site.sitemap.urls))
     # Generators leave out archives and pages with parameters on purpose.
     expected = [
         page

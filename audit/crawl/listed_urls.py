@@ -5,6 +5,10 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import lru_cache
+
+# Many addresses share a day.
+_day = lru_cache(maxsize=1024)(date.fromordinal)
 
 
 class ListedUrls(Mapping[str, date | None]):
@@ -42,7 +46,7 @@ class ListedUrls(Mapping[str, date | None]):
     def __getitem__(self, url: str) -> date | None:
         if (place := self._place(url)) is None:
             raise KeyError(url)
-        return date.fromordinal(self._days[place]) if self._days[place] else None
+        return _day(self._days[place]) if self._days[place] else None
 
     def _place(self, url: object) -> int | None:
         place = bisect_left(self._hashes, hash(url))

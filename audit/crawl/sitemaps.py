@@ -1,5 +1,6 @@
 """Finds a site's sitemaps and gathers their addresses."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -23,6 +24,8 @@ _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml")
 # Each may weigh as much as the limit, so few are held at once.
 _FILES_AT_ONCE = 3
 _LONGEST_URL_ON_AVERAGE = 200
+# Unpacking a full file takes 20 MB, so audits take turns. Together they would be no faster.
+_UNPACKING = threading.Lock()
 
 
 def read_sitemaps(
@@ -129,7 +132,8 @@ class _Reader:
         self._whole &= not (file.is_cut or reply.truncated)
         if file.is_malformed and not reply.truncated:
             self._faults[reply.asked] = SitemapState.INVALID
-        self._add(file)
+        with _UNPACKING:
+            self._add(file)
         return file.files
 
     def _add(self, file: Listing) -> None:

@@ -75,6 +75,12 @@ def test_hreflang_codes_are_checked_against_the_standards(code, valid):
     assert page.alternates == ((f"{ORIGIN}/b", valid),)
 
 
-@pytest.mark.parametrize(("content", "target"), [("0; URL=/fr/", f"{ORIGIN}/fr/"), ("300", None)])
+@pytest.mark.parametrize(
+    ("content", "target"),
+    [
+        *((content, f"{ORIGIN}/fr/") for content in ("0; URL=/fr/", "1.5,/fr/", '0;url = "/fr/"x')),
+        *((content, None) for content in ("300", "0;url=", "soon;url=/fr/", "0;url=https://[bad/")),
+    ],
+)
 def test_a_refresh_counts_only_if_it_leads_elsewhere(content, target):
     assert measured(f"<meta http-equiv=refresh content='{content}'>").refresh_url == target

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 from dataclasses import replace
 
 from audit.render.pdf import pdf_available, report_pdf
@@ -15,6 +16,7 @@ def test_the_pdf_holds_the_gated_report_and_fetches_nothing():
         logo = f'<svg xmlns="http://www.w3.org/2000/svg"><image href="{site.origin}/a.png"/></svg>'
         pdf = report_pdf(view, replace(BRAND, logo=logo.encode(), logo_type="image/svg+xml"))
     assert site.requests == []
+    assert "weasyprint" not in sys.modules
     read = subprocess.run([program("pdftotext"), "-", "-"], input=pdf, capture_output=True)
     text = " ".join(read.stdout.decode().split())
     assert view.domain in text
