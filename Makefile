@@ -15,6 +15,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@# Views, commands and jobs open no session, and one module changes an audit's state.
+	! grep -rnE --include='*.py' '\.(read|write)\(\)' audit/web audit/cli audit/jobs
+	! grep -rnE --include='*.py' --exclude=states.py 'audit\.state(,[^(]*)? = |update\(Audit\).*state=|values\(.*state=State' audit
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks $(ROWS)

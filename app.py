@@ -3,9 +3,11 @@
 import logging
 
 from audit.logs import set_up_logging
+from audit.service import open_service, require_base_url
 from audit.settings import load_settings
 from audit.web.app import create_app
-from audit.wiring import open_service
 
 set_up_logging(logging.INFO, as_json=True)
-app = create_app(open_service(load_settings()))
+settings = load_settings()
+require_base_url(settings)
+app = create_app(open_service(settings))

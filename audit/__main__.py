@@ -3,8 +3,8 @@
 import gc
 import sys
 
-from audit.isolation.allocator import keep_heaps_small
-from audit.isolation.parsers import PARSERS
+from audit.isolation.confinement import keep_heaps_small
+from audit.isolation.pool import PARSERS
 
 # Start-up makes much that lasts and little garbage, and Python's default searches it constantly.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000

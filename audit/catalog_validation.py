@@ -19,10 +19,9 @@ from typing import Any
 import rtoml
 from babel import Locale, localedata
 
-from audit.schema.picks import MOST_QUALITIES, MOST_TRADES, Audience, Sector
+from audit.schema.profile import MOST_QUALITIES, MOST_TRADES, Audience, Sector
 from audit.schema.site import Platform
 from audit.schema.visibility import Intent
-from audit.settings import SettingsError
 from audit.wording import Catalog, Table
 
 KeyPath = tuple[str, ...]
@@ -34,8 +33,8 @@ _NEW_KEY = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _QUESTION_BLANKS = ("trade", "a_trade", "trades", "need", "where", "gender")
 
 
-def validate_overrides(folder: Path) -> None:
-    """Raises SettingsError with every problem, each as `FILE:LINE: KEY: what is wrong`."""
+def problems_in(folder: Path) -> list[str]:
+    """Every problem, each as `FILE:LINE: KEY: what is wrong`."""
     sections = {Path(each.name).stem for each in files("audit.catalog").iterdir()}
     sections.difference_update(("__init__", "__pycache__"))
     problems: list[str] = []
@@ -59,8 +58,7 @@ def validate_overrides(folder: Path) -> None:
         found = list(_problems(file.table, shapes.of(file.section), (), is_defined))
         lines = _key_lines(file.text) if found else {}
         problems += (_line(file.path, lines[keys], keys, problem) for keys, problem in found)
-    if problems:
-        raise SettingsError("\n".join(problems))
+    return problems
 
 
 @dataclass(frozen=True)
@@ -109,6 +107,13 @@ class _Shapes:
     def of(self, section: str) -> Shape:
         if section == "questions":
             return self._questions()
+        if section == "typography":
+            rules = {
+                "locale": _locale,
+                "non_breaking": _list_of(_text),
+                "first_of_the_month": _words,
+            }
+            return _TableShape({"rules": _per_language(lambda _: _TableShape(rules))})
         if section in ("trades", "qualities"):
             return _addable(self._trade() if section == "trades" else self._quality())
         entry_shape = {"checks": self._check, "places": _place}.get(section, _entry)
@@ -292,6 +297,11 @@ def _words(value: Any) -> Iterator[str]:
     yield from _text(value)
     if isinstance(value, str) and not any(map(str.isalnum, value)):
         yield "must hold a word"
+
+
+def _locale(value: Any) -> Iterator[str]:
+    if not (isinstance(value, str) and localedata.exists(value)):
+        yield 'must be a locale, such as "de_CH"'
 
 
 def _boolean(value: Any) -> Iterator[str]:

@@ -1,21 +1,27 @@
 """Every setting, read from the environment or `.env`. docs/settings.md explains each."""
 
+import base64
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     Field,
     SecretStr,
     ValidationError,
+    create_model,
     field_validator,
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from audit.wording import Language
+from audit.providers import OPENAI, PROVIDERS
+from audit.wording import Catalog
 
 MOST_PAGES = 5000
 
@@ -47,12 +53,32 @@ class SettingsError(Exception):
     """The message names the variable and never repeats its value, which may be a secret."""
 
 
-def _from(variable: str) -> Any:
-    """A provider's usual variable, which has no prefix of ours."""
-    return Field(default=None, validation_alias=variable)
+@dataclass(frozen=True)
+class Account:
+    """The settings of one provider."""
+
+    api_key: str = field(repr=False)
+    base_url: str
+    model: str
+    requests_per_minute: int
 
 
-class Settings(BaseSettings):
+def _provider_fields() -> Iterator[tuple[str, Any]]:
+    for key, row in PROVIDERS.items():
+        # These two are the provider's usual variables, with no prefix of ours.
+        yield f"{key}_api_key", (SecretStr | None, Field(None, validation_alias=f"{key}_api_key"))
+        yield f"{key}_base_url", (str, Field(row.base_url, validation_alias=f"{key}_base_url"))
+        yield f"{key}_model", (str, row.model)
+        yield f"{key}_requests_per_minute", (int, Field(row.requests_per_minute, ge=1))
+
+
+if TYPE_CHECKING:
+    _ProviderSettings = BaseSettings
+else:
+    _ProviderSettings = create_model("Providers", __base__=BaseSettings, **dict(_provider_fields()))
+
+
+class Settings(_ProviderSettings):
     model_config = SettingsConfigDict(
         allow_inf_nan=False,
         env_prefix="SITEAUDIT_",
@@ -70,12 +96,12 @@ class Settings(BaseSettings):
     base_url: Origin = "http://localhost:8000"
     secret_key: SecretStr | None = None
     metrics_token: SecretStr | None = None
-    trusted_proxies: int = Field(default=0, ge=0)
+    trusted_proxies: int | None = Field(default=None, ge=0)
     allow_networks: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
     pages: int = Field(default=25, ge=1, le=MOST_PAGES)
 
     operator_email: Mailbox | None = None
-    operator_language: Language = "en"
+    operator_language: str = "en"
     smtp_url: SecretStr | None = None
     mail_from: Mailbox | None = None
     check_mail_domains: bool = True
@@ -90,12 +116,6 @@ class Settings(BaseSettings):
     embed_origins: Annotated[tuple[Origin, ...], NoDecode] = ()
     catalog_dir: Path | None = None
 
-    openai_api_key: SecretStr | None = _from("OPENAI_API_KEY")
-    openai_base_url: str | None = _from("OPENAI_BASE_URL")
-    perplexity_api_key: SecretStr | None = _from("PERPLEXITY_API_KEY")
-    perplexity_base_url: str | None = _from("PERPLEXITY_BASE_URL")
-    anthropic_api_key: SecretStr | None = _from("ANTHROPIC_API_KEY")
-    anthropic_base_url: str | None = _from("ANTHROPIC_BASE_URL")
     # The reader, writer and extractor.
     model: str = "gpt-6-luna"
     model_api: Literal["responses", "chat"] = "responses"
@@ -103,12 +123,6 @@ class Settings(BaseSettings):
     reader_base_url: WebAddress | None = None
     reader_model: str | None = None
     moderation_model: str = "omni-moderation-latest"
-    openai_model: str = "gpt-6-luna"
-    perplexity_model: str = "perplexity/sonar"
-    anthropic_model: str = "claude-haiku-4-5"
-    openai_requests_per_minute: int = Field(default=500, ge=1)
-    perplexity_requests_per_minute: int = Field(default=60, ge=1)
-    anthropic_requests_per_minute: int = Field(default=50, ge=1)
     model_timeout_seconds: float = Field(default=90, gt=0)
     questions: int = Field(default=6, ge=1, le=12)
     repeats: int = Field(default=2, ge=1, le=5)
@@ -125,6 +139,26 @@ class Settings(BaseSettings):
     proof_of_work: bool = True
     review_mode: bool = False
     retention_days: int | None = Field(default=None, ge=1)
+
+    @property
+    def accounts(self) -> dict[str, Account]:
+        """The providers that have a key."""
+        options = ("base_url", "model", "requests_per_minute")
+        return {
+            key: Account(secret.get_secret_value(), *(getattr(self, f"{key}_{o}") for o in options))
+            for key in PROVIDERS
+            if (secret := getattr(self, f"{key}_api_key"))
+        }
+
+    @property
+    def webhook_key(self) -> bytes:
+        """A secret in the form of Standard Webhooks is decoded, and any other used as it is."""
+        secret = self.webhook_secret.get_secret_value() if self.webhook_secret else ""
+        if not secret.startswith("whsec_"):
+            return secret.encode()
+        with suppress(ValueError):
+            return base64.b64decode(secret.removeprefix("whsec_") + "==")
+        return b""
 
     @field_validator("allow_networks", "embed_origins", mode="before")
     @classmethod
@@ -150,13 +184,15 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if (self.perplexity_api_key or self.anthropic_api_key) and not self.openai_api_key:
+        if self.accounts and OPENAI not in self.accounts:
             raise ValueError(
                 "set OPENAI_API_KEY too: every assistant's questions and names pass OpenAI's"
                 " moderation"
             )
-        if self.webhook_url and not self.webhook_secret:
-            raise ValueError("SITEAUDIT_WEBHOOK_URL needs SITEAUDIT_WEBHOOK_SECRET")
+        if self.webhook_url and not self.webhook_key:
+            raise ValueError(
+                "SITEAUDIT_WEBHOOK_URL needs SITEAUDIT_WEBHOOK_SECRET: text, or whsec_ and base64"
+            )
         if self.smtp_url and not (self.mail_from or self.operator_email):
             raise ValueError("SITEAUDIT_SMTP_URL needs SITEAUDIT_MAIL_FROM or _OPERATOR_EMAIL")
         if self.catalog_dir and not self.catalog_dir.is_dir():
@@ -164,6 +200,20 @@ class Settings(BaseSettings):
         if self.brand_logo and not self.brand_logo.is_file():
             raise ValueError("SITEAUDIT_BRAND_LOGO is not a file")
         return self
+
+
+def open_catalog(settings: Settings) -> Catalog:
+    """Raises SettingsError if the operator's wording would break a page."""
+    if folder := settings.catalog_dir:
+        # Most installations have no such folder, and need not load this.
+        from audit.catalog_validation import problems_in
+
+        if problems := problems_in(folder):
+            raise SettingsError("\n".join(problems))
+    catalog = Catalog(folder)
+    if settings.operator_language not in catalog.languages:
+        raise SettingsError(f"SITEAUDIT_OPERATOR_LANGUAGE: choose {' or '.join(catalog.languages)}")
+    return catalog
 
 
 def load_settings() -> Settings:

@@ -3,6 +3,7 @@
 A section is `catalog/NAME.toml` or every file under `catalog/NAME/`. Each entry has a table per
 language, so the key `checks.title_length.short.says` is `short.says` under `[title_length.en]`.
 `{count}` prints a number as the language writes it; `{count:page|pages}` picks the plural form.
+A language exists once any file has a table for it, and English fills whatever it lacks.
 """
 
 import html
@@ -13,24 +14,23 @@ from functools import cached_property, lru_cache, partial
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
 import rtoml
-from babel import Locale
+from babel import Locale, localedata
 from babel.numbers import format_decimal, format_percent
 from markupsafe import Markup
 
 from audit.schema.record import digest
 
-Language = Literal["en", "fr"]
-LANGUAGES: tuple[str, ...] = get_args(Language)
+# The languages in which our own catalog is complete, questions and keywords included.
+LANGUAGES = ("en", "fr")
 INLINE_TAGS = frozenset({"code", "em", "strong"})
 
 Table = dict[str, Any]
 Value = str | int | float | date
 
-_LOCALES = {"en": "en_GB"}
-_SPACE_IN_FRENCH_PUNCTUATION = re.compile(r" (?=[:;?!»%])|(?<=«) ")
+_PLURAL_ORDER = ("zero", "one", "two", "few", "many", "other")
 _TEXT = r"(?:[^<>&]|&[lg]t;|&amp;)"
 _PLAINLY_CLEAN = re.compile(rf"(?:{_TEXT}|<({'|'.join(INLINE_TAGS)})>{_TEXT}*</\1>)*")
 _TAG = re.compile(r"</?\w+>")
@@ -51,7 +51,7 @@ class Catalog:
             merged: Table = {}
             for root in self._roots:
                 for file in (*_toml_files(root / f"{name}.toml"), *_toml_files(root / name)):
-                    _overlay(merged, rtoml.loads(file.read_text(encoding="utf-8-sig")))
+                    _overlay(merged, _load(file))
             self._sections[name] = merged
         return self._sections[name]
 
@@ -59,6 +59,15 @@ class Catalog:
         if language not in self._wordings:
             self._wordings[language] = Wording(self, language)
         return self._wordings[language]
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        theirs = (file for root in self._roots[1:] for file in _toml_files(root))
+        entries = (entry for file in theirs for entry in _load(file).values())
+        added = {
+            key for entry in entries for key, words in entry.items() if _is_language(key, words)
+        }
+        return (*LANGUAGES, *sorted(added.difference(LANGUAGES)))
 
     @cached_property
     def version(self) -> str:
@@ -71,15 +80,18 @@ class Wording:
     def __init__(self, catalog: Catalog, language: str) -> None:
         self.catalog = catalog
         self.language = language
-        self.locale = Locale.parse(_LOCALES.get(language, language))
+        typography = catalog.section("typography")["rules"]
+        self._rules: Table = typography.get(language, {})
+        self.locale = Locale.parse(self._rules.get("locale", language))
         # A report asks for hundreds of sentences, and nearly all are the same in the next.
         self.say = lru_cache(maxsize=8192)(self._say)
         self.percent = lru_cache(maxsize=1024)(partial(format_percent, locale=self.locale))
 
     def _say(self, key: str, /, **values: Value) -> Markup:
         """The sentence as HTML, with its values escaped."""
-        sentence = _with_safe_markup(self._typeset(self.raw(key)))
-        fillings = {name: _Filling(value, self) for name, value in values.items()}
+        written, source = self._look_up(key)
+        sentence = _with_safe_markup(source._typeset(written))
+        fillings = {name: _Filling(value, source) for name, value in values.items()}
         return Markup(sentence.format_map(fillings))
 
     def plain(self, key: str, /, **values: Value) -> str:
@@ -88,14 +100,7 @@ class Wording:
 
     def raw(self, key: str) -> Any:
         """The value as written: a snippet, a list of keywords, a table."""
-        section, entry, *path = key.split(".")
-        try:
-            found = self.catalog.section(section)[entry][self.language]
-            for step in path:
-                found = found[step]
-        except KeyError:
-            raise KeyError(f"the catalog has no {key} in {self.language}") from None
-        return found
+        return self._look_up(key)[0]
 
     def has(self, key: str) -> bool:
         try:
@@ -113,17 +118,41 @@ class Wording:
         from babel.dates import format_date
 
         written = format_date(day, "long", locale=self.locale)
-        return (
-            written.replace("1 ", "1er ", 1) if (self.language, day.day) == ("fr", 1) else written
-        )
+        first = self._rules.get("first_of_the_month")
+        return written.replace("1 ", f"{first} ", 1) if first and day.day == 1 else written
+
+    def _look_up(self, key: str) -> tuple[Any, "Wording"]:
+        """The value, and the wording of the language that had it."""
+        section, entry, *path = key.split(".")
+        try:
+            found = self.catalog.section(section)[entry][self.language]
+            for step in path:
+                found = found[step]
+        except KeyError:
+            if self.language in LANGUAGES:
+                raise KeyError(f"the catalog has no {key} in {self.language}") from None
+            return self.catalog.wording("en")._look_up(key)
+        return found, self
 
     def _typeset(self, sentence: str) -> str:
-        if self.language != "fr":
+        if not (spaces := self._rules.get("non_breaking")):
             return sentence
         # Code is left as typed: people copy it.
         parts = re.split(r"(<code>.*?</code>)", sentence)
-        parts[::2] = (_SPACE_IN_FRENCH_PUNCTUATION.sub("\u00a0", part) for part in parts[::2])
+        for breaking in spaces:
+            parts[::2] = (
+                part.replace(breaking, breaking.replace(" ", "\u00a0")) for part in parts[::2]
+            )
         return "".join(parts)
+
+
+def flattened(table: Mapping[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value under its dotted key."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{path}{key}.")
+        else:
+            yield path + key, value
 
 
 def as_text(sentence: Markup) -> str:
@@ -144,8 +173,11 @@ class _Filling:
             return self.wording.date(self.value)
         if not plural_forms:
             return self.wording.number(self.value)
-        one, other = plural_forms.split("|")
-        return one if self.wording.locale.plural_form(self.value) == "one" else other
+        forms, rule = plural_forms.split("|"), self.wording.locale.plural_form
+        tags = [tag for tag in _PLURAL_ORDER if tag in rule.tags or tag == "other"]
+        # Any language may give just two forms: for one, and for the rest.
+        by_tag = dict(zip(tags if len(forms) == len(tags) else ["one"], forms, strict=False))
+        return by_tag.get(rule(self.value), forms[-1])
 
 
 def _with_safe_markup(sentence: str) -> str:
@@ -159,10 +191,19 @@ def _with_safe_markup(sentence: str) -> str:
     return sentence.replace('"', "&#34;")
 
 
+def _is_language(key: str, words: object) -> bool:
+    return len(key) == 2 and isinstance(words, dict) and localedata.exists(key)
+
+
+def _load(file: Traversable) -> Table:
+    return rtoml.loads(file.read_text(encoding="utf-8-sig"))
+
+
 def _toml_files(place: Traversable) -> Iterator[Traversable]:
     if place.is_dir():
         for child in sorted(place.iterdir(), key=lambda child: child.name):
-            yield from _toml_files(child)
+            # Hidden folders belong to git or to a mounted volume.
+            yield from () if child.name.startswith(".") else _toml_files(child)
     elif place.name.endswith(".toml") and place.is_file():
         yield place
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from audit.cli.batch import audit_all
 from audit.cli.demo import demo_site
 from audit.names import fingerprint
-from audit.schema.picks import Corrections, ReaderKind
+from audit.providers import PROVIDERS
+from audit.schema.profile import Corrections, ReaderKind
 from audit.schema.report import Report
 from audit.schema.screened import Screened
-from audit.schema.visibility import Answer, Citation, Mention, Provider, SourceKind
+from audit.schema.visibility import Answer, Citation, Mention, SourceKind
 from audit.settings import Settings
 from audit.visibility.sources import citation_of
 from audit.visibility.tally import tally
@@ -30,8 +31,8 @@ RIVALS = {
 }
 # For each question, two answers, each a list of businesses in order.
 ANSWERS = {
-    Provider.OPENAI: ["SBT STO", "BS SBV", "TS SO", "SB BOT", "ST VS", "BO ST"],
-    Provider.PERPLEXITY: ["STB BSO", "S*B B*S", "TO ST", "BS* SB", "*T OS", "SO T*"],
+    "openai": ["SBT STO", "BS SBV", "TS SO", "SB BOT", "ST VS", "BO ST"],
+    "perplexity": ["STB BSO", "S*B B*S", "TO ST", "BS* SB", "*T OS", "SO T*"],
 }
 
 
@@ -42,7 +43,7 @@ def audited_demo() -> Report:
     return audited.view.report
 
 
-def made_up_answer(provider: Provider, initials: str, report: Report) -> Answer:
+def made_up_answer(provider: PROVIDERS, initials: str, report: Report) -> Answer:
     cited = OWN in initials[:2]
     citations = [citation_of(RIVALS[each][1]) for each in initials if each != OWN]
     return Answer(

@@ -16,7 +16,7 @@ from audit.isolation.messages import encoded
 from audit.isolation.replies import json_as
 from audit.measure import tasks
 from audit.schema.page_facts import Measured
-from audit.schema.sample import Seen
+from audit.schema.profile import Seen
 
 SLOW_SECONDS = 3
 LONGEST_PAGE = 300_000

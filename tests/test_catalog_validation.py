@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from audit.catalog_validation import validate_overrides
-from audit.settings import SettingsError
+from audit import catalog_validation
 
 ROOT = Path(__file__).parents[1]
 TRADE = """[farrier_van]
@@ -27,11 +26,7 @@ fr = "Qui est {gender:le|la} {trade} idéal {where} ?"
 
 
 def problems_in(folder):
-    try:
-        validate_overrides(folder)
-    except SettingsError as error:
-        return str(error).replace(f"{folder}/", "").splitlines()
-    return []
+    return [each.replace(f"{folder}/", "") for each in catalog_validation.problems_in(folder)]
 
 
 @pytest.fixture

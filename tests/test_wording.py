@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audit.audits.intake import Refusal
+from audit.contacts.emails import EmailProblem
 from audit.crawl.typed_url import UrlProblem
-from audit.mail.addresses import EmailProblem
-from audit.schema.progress import Stage
-from audit.service.intake import Refusal
-from audit.store.tables import State, TaskState
+from audit.db.tables import ChangeKind, State, TaskState
+from audit.schema.trail import Stage
 from audit.wording import INLINE_TAGS, LANGUAGES, Catalog
 
 CATALOG = Catalog()
@@ -47,6 +47,7 @@ def test_every_sentence_is_in_every_language_with_the_same_placeholders(section)
         ("site.refusal", Refusal),
         ("site.stage", Stage),
         ("admin.state", State),
+        ("admin.change", ChangeKind),
         ("admin.task_state", TaskState),
     ],
 )

@@ -2,10 +2,10 @@
 
 from audit.checks.link_graph import key_pages, wants_listing
 from audit.measure.kinds import kind_of_url
-from audit.measure.tables import stop_words
+from audit.measure.words import stop_words
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts, Sign
-from audit.schema.picks import Profile, Reach, Sector
+from audit.schema.profile import Profile, Reach, Sector
 from audit.schema.site import PageKind
 
 WIDE_CRAWL = 10
@@ -62,6 +62,6 @@ def has_seen_enough(site: SiteFacts) -> bool:
     """Whether what we did not find can be called missing. Key pages are crawled first."""
     is_wide = site.complete or (len(site.pages) >= WIDE_CRAWL and not site.cut_short)
     start = site.pages[0]
-    knows_its_words = bool(stop_words(start.prose.language or start.language))
+    knows_its_words = bool(stop_words(start.main_text.language or start.language))
     key_pages_are_read = all(is_readable(page) for page in key_pages(site))
     return is_wide and knows_its_words and key_pages_are_read

@@ -15,7 +15,7 @@ from audit.checks.registry import (
 from audit.crawl.crawlers import Crawler, Purpose, crawlers
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Failure, LlmsTxt, PageKind, Permission, RobotsTxt
 
 # Below this, a rotating banner could halve a page's words.

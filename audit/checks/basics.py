@@ -12,7 +12,7 @@ from audit.checks.registry import (
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts, Sign
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 
 # A detector takes these for one another, or knows only some of them.
 _CLOSE_LANGUAGES = (
@@ -55,11 +55,11 @@ class HeadingOrder(Outcome):
 
 @page_check(HeadingOrder, Category.BASICS, weight=1)
 def heading_order(page: PageFacts) -> Finding:
-    if not (is_showcase(page) and page.h1_count and page.prose.dividers):
+    if not (is_showcase(page) and page.h1_count and page.main_text.dividers):
         return NOT_APPLICABLE
     # A single jump is nearly always a theme's side box, not the author's outline.
-    if page.prose.skipped_heading_levels > 1:
-        return Finding(HeadingOrder.SKIPS, count=page.prose.skipped_heading_levels)
+    if page.main_text.skipped_heading_levels > 1:
+        return Finding(HeadingOrder.SKIPS, count=page.main_text.skipped_heading_levels)
     return Finding(HeadingOrder.ORDERED)
 
 
@@ -86,10 +86,10 @@ class LanguageMatches(Outcome):
 def language_matches(page: PageFacts) -> Finding:
     if not (is_showcase(page) and page.language):
         return NOT_APPLICABLE
-    if page.prose.language == page.language:
+    if page.main_text.language == page.language:
         return Finding(LanguageMatches.MATCHES)
-    both = {page.language, page.prose.language}
-    if not page.prose.language or any(both <= family for family in _CLOSE_LANGUAGES):
+    both = {page.language, page.main_text.language}
+    if not page.main_text.language or any(both <= family for family in _CLOSE_LANGUAGES):
         return NOT_MEASURED
     return Finding(LanguageMatches.DIFFERS)
 

@@ -14,7 +14,7 @@ from audit.crawl.urls import bare_host, has_public_name, look_alike, normalise
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Canonical, Failure, PageKind, Permission, RobotsTxt
 
 SHORTEST_SNIPPET = 50

@@ -23,7 +23,7 @@ from audit.crawl.urls import bare_host, look_alike, normalise
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Canonical, PageKind
 
 MOST_CLICKS = 3

@@ -1,12 +1,11 @@
 """Whether the site answers what a customer asks an assistant: what, how much, and why you."""
 
 from audit.checks.applicability import has_page, has_seen_enough, is_business, sells, shows
-from audit.checks.presence import Presence, presence
-from audit.checks.registry import NOT_APPLICABLE, Finding, Outcome, site_check
+from audit.checks.registry import NOT_APPLICABLE, Finding, Outcome, Presence, presence, site_check
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import Sign
-from audit.schema.picks import Profile, Sector
+from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
 FEWEST_QUESTIONS = 3
@@ -35,7 +34,7 @@ def opening(site: SiteFacts, _: Profile) -> Finding:
         return NOT_APPLICABLE
     if start.greeting_heading:
         return Finding(Opening.GREETING, pages=[start.number])
-    if not start.prose.has_sentence:
+    if not start.main_text.has_sentence:
         return Finding(Opening.NO_SENTENCE, pages=[start.number])
     return Finding(Opening.CLEAR)
 
@@ -53,7 +52,7 @@ def customer_questions(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
     found = has_page(site, PageKind.FAQ) or any(
-        page.prose.answered_questions >= FEWEST_QUESTIONS or "FAQPage" in page.schema_types
+        page.main_text.answered_questions >= FEWEST_QUESTIONS or "FAQPage" in page.schema_types
         for page in site.pages
     )
     return presence(found=found, sure=has_seen_enough(site))

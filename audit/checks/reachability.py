@@ -7,7 +7,7 @@ from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome
 from audit.crawl.urls import bare_host, split
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Canonical, Failure
 
 CERTIFICATE_NOTICE = timedelta(days=14)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 
 # The highest scores that a site with a blocking fault can have.
 UNLISTED_CAP = 39
@@ -103,3 +103,15 @@ def site_check(
 def _add(check: Check) -> None:
     if CHECKS.setdefault(check.id, check) is not check:
         raise ValueError(f"two checks are called {check.id}")
+
+
+class Presence(Outcome):
+    FOUND = "found", Status.PASS
+    MISSING = "missing", Status.WARN
+
+
+def presence(*, found: bool, sure: bool = True) -> Finding:
+    """Finding a thing takes one page. Calling it missing takes being `sure` that we looked."""
+    if found:
+        return Finding(Presence.FOUND)
+    return Finding(Presence.MISSING) if sure else NOT_MEASURED

@@ -10,8 +10,8 @@ from audit.checks.registry import CHECKS, NOT_MEASURED, Check, Finding, Outcome,
 from audit.checks.scoring import CREDIT
 from audit.logs import log_failure
 from audit.schema.facts import SiteFacts
-from audit.schema.findings import Category, Cause, Result, Status
-from audit.schema.picks import Profile
+from audit.schema.findings import Category, Cause, CheckResult, Status
+from audit.schema.profile import Profile
 
 _URGENCY = {status: rank for rank, status in enumerate(Status)}
 
@@ -26,14 +26,14 @@ def all_checks() -> Mapping[str, Check]:
     return {check.id: check for check in ranked}
 
 
-def run_checks(site: SiteFacts, profile: Profile) -> tuple[Result, ...]:
+def run_checks(site: SiteFacts, profile: Profile) -> tuple[CheckResult, ...]:
     """Nothing is judged on a site that could not be read."""
     if not site.pages:
         return ()
     return tuple(run_check(check, site, profile) for check in all_checks().values())
 
 
-def run_check(check: Check, site: SiteFacts, profile: Profile) -> Result:
+def run_check(check: Check, site: SiteFacts, profile: Profile) -> CheckResult:
     try:
         return _result(check, check.judge(site, profile))
     except Exception as error:
@@ -41,14 +41,14 @@ def run_check(check: Check, site: SiteFacts, profile: Profile) -> Result:
         return _result(check, [NOT_MEASURED])
 
 
-def _result(check: Check, findings: list[Finding]) -> Result:
+def _result(check: Check, findings: list[Finding]) -> CheckResult:
     judged = [finding for finding in findings if not isinstance(finding.outcome, Skip)]
     statuses = [finding.outcome.status for finding in findings]
     credits = [CREDIT[status] for status in statuses if status in CREDIT]
     credit = None
     if credits and check.weight:
         credit = sum(credits) / len(credits) if check.per_page else min(credits)
-    return Result(
+    return CheckResult(
         check=check.id,
         category=check.category,
         status=min(statuses, key=_URGENCY.__getitem__, default=Status.NOT_APPLICABLE),

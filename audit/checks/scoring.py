@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from audit.schema.findings import Category, Result, Status, Step
+from audit.schema.findings import Category, CheckResult, Status, Step
 
 CREDIT = {Status.PASS: 1.0, Status.WARN: 0.5, Status.FAIL: 0.0}
 # Most checks pass on any site that loads, so the plain share would put nearly all above 75.
@@ -20,7 +20,7 @@ class Scored:
     categories: dict[Category, int | None] = field(default_factory=dict)
 
 
-def score(results: Sequence[Result]) -> Scored:
+def score(results: Sequence[CheckResult]) -> Scored:
     if not results:
         return Scored()
     faults = sorted((r for r in results if r.weight and r.status.is_fault), key=_urgency)
@@ -40,14 +40,14 @@ def score(results: Sequence[Result]) -> Scored:
     )
 
 
-def _urgency(fault: Result) -> tuple[int, float, bool, str]:
+def _urgency(fault: CheckResult) -> tuple[int, float, bool, str]:
     """Blocking faults first, then those that cost the most."""
     lost = fault.weight * (1 - (fault.credit or 0))
     return fault.cap or 100, -lost, fault.status is not Status.FAIL, fault.check
 
 
 def _points(
-    results: Sequence[Result], *, fixed: Sequence[str] = (), steepness: int = STEEPNESS
+    results: Sequence[CheckResult], *, fixed: Sequence[str] = (), steepness: int = STEEPNESS
 ) -> int | None:
     counted = [
         (result.weight, 1.0 if result.check in fixed else result.credit)

@@ -7,7 +7,7 @@ from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome
 from audit.crawl.urls import has_public_name, look_alike
 from audit.schema.facts import SiteFacts, SitemapState
 from audit.schema.findings import Category, Status
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Canonical, PageKind, RobotsTxt
 
 # Fewer pages than this may all have been edited on one day.

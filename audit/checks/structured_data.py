@@ -1,20 +1,21 @@
 """The schema.org markup that spells a page's facts out for machines."""
 
 from audit.checks.applicability import is_business, is_local, is_readable, is_showcase
-from audit.checks.presence import Presence, presence
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
     Finding,
     Outcome,
+    Presence,
     page_check,
+    presence,
     site_check,
 )
 from audit.measure.schema_types import is_a
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts, Sign
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import PageKind
 
 # Counted in folders below the start page.

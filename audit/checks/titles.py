@@ -9,7 +9,7 @@ from audit.checks.registry import NOT_APPLICABLE, Finding, Outcome, page_check, 
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import PageKind
 
 # Wider than the usual advice, so that a title that fits in English also fits in French.

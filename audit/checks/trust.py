@@ -8,13 +8,20 @@ from audit.checks.applicability import (
     sells,
     shows,
 )
-from audit.checks.presence import Presence, presence
-from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
-from audit.measure.profiles import is_profile
+from audit.checks.registry import (
+    NOT_APPLICABLE,
+    NOT_MEASURED,
+    Finding,
+    Outcome,
+    Presence,
+    presence,
+    site_check,
+)
+from audit.measure.kinds import is_profile
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import Sign
-from audit.schema.picks import Profile, Sector
+from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
 # Customers come to these in person, at set times.
@@ -67,7 +74,7 @@ def postal_address(site: SiteFacts, profile: Profile) -> Finding:
     # A plumber goes to the customer, and may rightly keep a home address private.
     if not is_local(site, profile) or profile.sector is Sector.HOME_TRADES:
         return NOT_APPLICABLE
-    return presence(found=shows(site, Sign.ADDRESS), sure=has_seen_enough(site))
+    return presence(found=shows(site, Sign.POSTAL_ADDRESS), sure=has_seen_enough(site))
 
 
 @site_check(Presence, Category.TRUST, weight=2)

@@ -1,6 +1,7 @@
-"""How the pages are written."""
+"""How the pages are written, and what makes an article worth citing."""
 
 from collections import defaultdict
+from datetime import timedelta
 
 from audit.checks.applicability import has_copy
 from audit.checks.registry import (
@@ -8,14 +9,16 @@ from audit.checks.registry import (
     NOT_MEASURED,
     Finding,
     Outcome,
+    Presence,
     page_check,
+    presence,
     site_check,
 )
 from audit.measure.words import as_many_words
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import SKETCH_SIZE, PageFacts, Sign
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import PageKind
 
 # Enough to say what, for whom and where. Other kinds of page may be as short as they like.
@@ -32,6 +35,10 @@ MOST_PERCENT_FOR_A_WORD = 7
 LEAST_SHARED_PHRASES = SKETCH_SIZE * 7 // 8
 
 
+# A shorter piece is usually the business's own news, which needs no source.
+SHORTEST_SOURCED_ARTICLE = 800
+
+
 class EnoughText(Outcome):
     ENOUGH = "enough", Status.PASS
     THIN = "thin", Status.WARN
@@ -42,9 +49,9 @@ def enough_text(page: PageFacts) -> Finding:
     if not (has_copy(page) and page.kind in FEWEST_WORDS):
         return NOT_APPLICABLE
     limit = as_many_words(FEWEST_WORDS[page.kind], page.language)
-    if page.prose.words < limit:
-        return Finding(EnoughText.THIN, words=page.prose.words, limit=limit)
-    return Finding(EnoughText.ENOUGH, words=page.prose.words)
+    if page.main_text.words < limit:
+        return Finding(EnoughText.THIN, words=page.main_text.words, limit=limit)
+    return Finding(EnoughText.ENOUGH, words=page.main_text.words)
 
 
 class DistinctPages(Outcome):
@@ -59,7 +66,7 @@ def distinct_pages(site: SiteFacts, _: Profile) -> Finding:
     by_path = {
         _path(page): page
         for page in filter(has_copy, site.pages)
-        if page.prose.sketch and page.kind is not PageKind.PRODUCT and not page.alternates
+        if page.main_text.sketch and page.kind is not PageKind.PRODUCT and not page.alternates
     }
     if len(by_path) < 2:
         return NOT_APPLICABLE
@@ -67,7 +74,7 @@ def distinct_pages(site: SiteFacts, _: Profile) -> Finding:
     # Near copies almost always share one of their smallest hashes, so few pairs are compared.
     earlier: dict[int, list[PageFacts]] = defaultdict(list)
     for page in by_path.values():
-        for phrase in sorted(page.prose.sketch)[:3]:
+        for phrase in sorted(page.main_text.sketch)[:3]:
             for other in earlier[phrase][-5:]:
                 if _are_alike(page, other):
                     alike |= {page.number, other.number}
@@ -83,8 +90,8 @@ def _path(page: PageFacts) -> str:
 
 
 def _are_alike(one: PageFacts, other: PageFacts) -> bool:
-    fewer, more = sorted((one.prose.words, other.prose.words))
-    shared = len(one.prose.sketch & other.prose.sketch)
+    fewer, more = sorted((one.main_text.words, other.main_text.words))
+    shared = len(one.main_text.sketch & other.main_text.sketch)
     return shared >= LEAST_SHARED_PHRASES and fewer >= more * 0.9
 
 
@@ -96,12 +103,12 @@ class TextStructure(Outcome):
 
 @page_check(TextStructure, Category.CONTENT, weight=2)
 def text_structure(page: PageFacts) -> Finding:
-    if not has_copy(page) or page.prose.words <= LONGEST_PARAGRAPH:
+    if not has_copy(page) or page.main_text.words <= LONGEST_PARAGRAPH:
         return NOT_APPLICABLE
-    if page.prose.words >= LONG_TEXT and not page.prose.dividers:
-        return Finding(TextStructure.UNDIVIDED, words=page.prose.words)
-    if page.prose.longest_paragraph > as_many_words(LONGEST_PARAGRAPH, page.language):
-        return Finding(TextStructure.LONG_PARAGRAPH, words=page.prose.longest_paragraph)
+    if page.main_text.words >= LONG_TEXT and not page.main_text.dividers:
+        return Finding(TextStructure.UNDIVIDED, words=page.main_text.words)
+    if page.main_text.longest_paragraph > as_many_words(LONGEST_PARAGRAPH, page.language):
+        return Finding(TextStructure.LONG_PARAGRAPH, words=page.main_text.longest_paragraph)
     return Finding(TextStructure.DIVIDED)
 
 
@@ -114,9 +121,9 @@ class SentenceLength(Outcome):
 def sentence_length(page: PageFacts) -> Finding:
     if not has_copy(page):
         return NOT_APPLICABLE
-    if page.prose.sentences < FEWEST_SENTENCES:
+    if page.main_text.sentences < FEWEST_SENTENCES:
         return NOT_MEASURED
-    percent = 100 * page.prose.long_sentences // page.prose.sentences
+    percent = 100 * page.main_text.long_sentences // page.main_text.sentences
     if percent > MOST_LONG_SENTENCES_PERCENT:
         return Finding(SentenceLength.LONG, percent=percent)
     return Finding(SentenceLength.READABLE)
@@ -131,7 +138,7 @@ class KeywordStuffing(Outcome):
 def keyword_stuffing(page: PageFacts) -> Finding:
     if not has_copy(page):
         return NOT_APPLICABLE
-    percent = page.prose.keyword_percent
+    percent = page.main_text.keyword_percent
     if percent is None:
         return NOT_MEASURED
     if percent > MOST_PERCENT_FOR_A_WORD:
@@ -152,3 +159,40 @@ def filler_text(site: SiteFacts, _: Profile) -> Finding:
     if filled := [page.number for page in pages if Sign.FILLER in page.signs]:
         return Finding(FillerText.FOUND, pages=filled, count=len(filled))
     return Finding(FillerText.NONE)
+
+
+def is_article(page: PageFacts) -> bool:
+    return page.kind is PageKind.ARTICLE and has_copy(page)
+
+
+@page_check(Presence, Category.TRUST, weight=1)
+def article_author(page: PageFacts) -> Finding:
+    if not is_article(page):
+        return NOT_APPLICABLE
+    return presence(found=Sign.AUTHOR in page.signs)
+
+
+@page_check(Presence, Category.CONTENT, weight=1)
+def article_sources(page: PageFacts) -> Finding:
+    if not is_article(page) or page.main_text.words < SHORTEST_SOURCED_ARTICLE:
+        return NOT_APPLICABLE
+    return presence(found=page.main_text.outside_links > 0)
+
+
+class ArticleDates(Outcome):
+    DATED = "dated", Status.PASS
+    UNDATED = "undated", Status.WARN
+    FUTURE = "future", Status.WARN
+
+
+@site_check(ArticleDates, Category.CONTENT, weight=1)
+def article_dates(site: SiteFacts, _: Profile) -> list[Finding]:
+    # It is already tomorrow somewhere.
+    latest = site.now.date() + timedelta(days=1)
+
+    def outcome(article: PageFacts) -> ArticleDates:
+        if article.published and article.published > latest:
+            return ArticleDates.FUTURE
+        return ArticleDates.DATED if Sign.DATE in article.signs else ArticleDates.UNDATED
+
+    return [Finding(outcome(page), pages=[page.number]) for page in filter(is_article, site.pages)]

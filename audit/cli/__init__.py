@@ -13,13 +13,13 @@ _MODULES = {
     "explain": "explain",
     "serve": "serve",
     "worker": "serve",
-    "doctor": "doctor",
-    "rerender": "upkeep",
-    "backup": "upkeep",
-    "restore": "upkeep",
-    "erase": "upkeep",
-    "admin-password": "access",
-    "api-key": "access",
+    "doctor": "manage",
+    "rerender": "manage",
+    "backup": "manage",
+    "restore": "manage",
+    "erase": "manage",
+    "admin-password": "manage",
+    "api-key": "manage",
 }
 
 

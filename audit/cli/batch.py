@@ -1,27 +1,57 @@
 """Audits sites with no server and no database, a few at a time."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from threading import Lock, Thread
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from audit.cli.progress_bar import ProgressBar
 from audit.crawl.guard import Guard
 from audit.gate.domain import printable_domain
 from audit.gate.release import Gate, MemoryVerdicts
-from audit.pipeline.order import Order, Tools
-from audit.pipeline.runner import MemoryRunner
-from audit.pipeline.stages import audit_site
-from audit.render.view import View, view_of
-from audit.schema.picks import Corrections
+from audit.pipeline import AuditRequest, Dependencies, audit_site
+from audit.report.view import View, view_of
+from audit.runner import MemoryRunner
+from audit.schema.profile import Corrections
+from audit.schema.trail import Stage, percent_done
 from audit.settings import Settings
-from audit.wiring import standalone_intelligence
-from audit.wording import Wording
+from audit.wording import Catalog, Wording
+
+_WIDTH = 24
+
+
+if TYPE_CHECKING:
+    from audit.visibility.inquiry import Inquiry
 
 SITES_AT_ONCE = 4
+
+
+class ProgressBar:
+    def __init__(self, sites: int, wording: Wording) -> None:
+        self._percents = [0] * sites
+        self._wording = wording
+        self._shown = sys.stderr.isatty()
+
+    def update(self, site: int, stage: Stage, done: int, total: int) -> None:
+        if not self._shown:
+            return
+        self._percents[site] = percent_done(stage, done, total)
+        filled = _WIDTH * sum(self._percents) // (100 * len(self._percents))
+        doing = self._wording.plain(f"site.stage.{stage}", done=done, total=total)
+        self._draw(f"{'█' * filled}{'░' * (_WIDTH - filled)} {doing}")
+
+    def finish(self, site: int) -> None:
+        self._percents[site] = 100
+        if self._shown:
+            self._draw("")
+
+    def _draw(self, line: str) -> None:
+        sys.stderr.write(f"\r\x1b[K{line}")
+        sys.stderr.flush()
 
 
 @dataclass(frozen=True)
@@ -42,11 +72,8 @@ def audit_all(
     listed: Container[str] = (),
 ) -> Iterator[Audited]:
     """In the order given. `listed` holds those that came from a file and were not typed."""
-    verdicts = MemoryVerdicts()
-    intelligence = standalone_intelligence(settings, wording.catalog, verdicts) if ai else None
-    if intelligence:
-        # The SDKs load while the first site is still being fetched.
-        Thread(target=intelligence.models.warm, daemon=True).start()
+    inquiry = _inquiry(settings, wording.catalog) if ai else None
+    gate = Gate(inquiry.verdicts if inquiry else MemoryVerdicts())
     bar = ProgressBar(len(urls), wording)
     # The limit on connections to a host is per crawl, so one host is crawled once at a time.
     turns: defaultdict[str, Lock] = defaultdict(Lock)
@@ -54,10 +81,10 @@ def audit_all(
     def audit(number: int, url: str, turn: Lock) -> Audited:
         runner = MemoryRunner(partial(bar.update, number))
         guard = Guard(settings.allow_networks, url, is_listed=url in listed)
-        tools = Tools(wording.catalog, guard, intelligence)
+        using = Dependencies(wording.catalog, guard, inquiry)
         with turn:
-            report = audit_site(Order(url, pages, corrections), tools, runner)
-        view = view_of(report, Gate(verdicts), wording, domain=printable_domain(url))
+            report = audit_site(AuditRequest(url, pages, corrections), using, runner)
+        view = view_of(report, gate, wording, domain=printable_domain(url))
         bar.finish(number)
         return Audited(url, view, runner)
 
@@ -65,3 +92,14 @@ def audit_all(
         yield from pool.map(
             audit, range(len(urls)), urls, [turns[urlsplit(u).netloc] for u in urls]
         )
+
+
+def _inquiry(settings: Settings, catalog: Catalog) -> "Inquiry":
+    # Imported here, so that --no-ai does not wait for them.
+    from audit.models import Models
+    from audit.visibility.inquiry import Inquiry
+
+    models = Models(settings, catalog)
+    # The SDKs load while the first site is still being fetched.
+    Thread(target=models.warm, daemon=True).start()
+    return Inquiry(models)

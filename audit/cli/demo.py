@@ -6,19 +6,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
 from pathlib import Path
 
 import click
 
 from audit.cli.batch import audit_all
-from audit.cli.options import OutputFile, language_option
+from audit.cli.options import OutputFile, language_option, wording_in
 from audit.cli.run import Outputs, write_all
+from audit.datafiles import data_file
 from audit.logs import set_up_logging
-from audit.render.brand import Brand
-from audit.schema.picks import Corrections
+from audit.report.brand import Brand
+from audit.schema.profile import Corrections
 from audit.settings import load_settings
-from audit.wording import Catalog
 
 
 @click.command()
@@ -30,7 +29,7 @@ def demo(language: str, no_ai: bool, json_file: Path | None, html_file: Path) ->
     """Audit the bundled demo site and write its report."""
     set_up_logging(logging.WARNING)
     settings = load_settings()
-    wording = Catalog(settings.catalog_dir).wording(language)
+    wording = wording_in(language, settings)
     with demo_site() as url:
         audits = audit_all(
             [url], settings, wording, pages=settings.pages, ai=not no_ai, corrections=Corrections()
@@ -41,7 +40,7 @@ def demo(language: str, no_ai: bool, json_file: Path | None, html_file: Path) ->
 
 @contextmanager
 def demo_site() -> Iterator[str]:
-    folder = Path(str(files("audit.data") / "demo"))
+    folder = Path(str(data_file("demo")))
     pages = {f"/{p.relative_to(folder).as_posix()}": p for p in folder.rglob("*") if p.is_file()}
 
     class Handler(BaseHTTPRequestHandler):

@@ -29,7 +29,7 @@ def text(urls: tuple[str, ...]) -> None:
 
 @explain.command()
 def gate() -> None:
-    """Judge lines of {"field", "lang", "text"} by the gate's rules, without moderation."""
+    """Judge lines of {"field", "text"} by the gate's rules, without moderation."""
     from audit.gate.rules import broken_rule
 
     for number, line in enumerate(sys.stdin.buffer, start=1):
@@ -38,17 +38,15 @@ def gate() -> None:
             click.echo(json.dumps({"accepted": rule is None, "rule": rule}))
 
 
-def _asked(line: bytes, number: int) -> tuple[TextField, str, str]:
+def _asked(line: bytes, number: int) -> tuple[TextField, str]:
     try:
         asked = json.loads(line)
     except (ValueError, RecursionError):
         asked = None
     match asked:
         case {"field": "question" | "name" as field, "text": str(text)}:
-            return TextField(field), text, str(asked.get("lang") or "und")
-    raise click.UsageError(
-        f'line {number} is not {{"field": "question" or "name", "lang": ..., "text": ...}}'
-    )
+            return TextField(field), text
+    raise click.UsageError(f'line {number} is not {{"field": "question" or "name", "text": ...}}')
 
 
 @explain.command()

@@ -5,15 +5,24 @@ from pathlib import Path
 import click
 
 from audit.crawl.typed_url import BadUrl, parse_typed_url
-from audit.wording import LANGUAGES, Catalog
+from audit.settings import Settings, open_catalog
+from audit.wording import Catalog, Wording
 
 language_option = click.option(
     "--lang",
     "language",
-    type=click.Choice(LANGUAGES, case_sensitive=False),
     default="en",
-    help="The report's language.",
+    metavar="CODE",
+    help="The report's language: en, fr, or one in your own wording.",
 )
+
+
+def wording_in(language: str, settings: Settings) -> Wording:
+    catalog = open_catalog(settings)
+    if language.lower() not in catalog.languages:
+        choices = ", ".join(catalog.languages)
+        raise click.BadParameter(f"{language!r} is not one of {choices}", param_hint="--lang")
+    return catalog.wording(language.lower())
 
 
 def url_problem(error: BadUrl) -> str:

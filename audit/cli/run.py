@@ -12,19 +12,19 @@ from typing import BinaryIO
 import click
 
 from audit.cli.batch import Audited, audit_all
-from audit.cli.options import OutputFile, language_option, site_address
-from audit.exports.fix_list import csv_heading, csv_rows, fix_list
-from audit.exports.spreadsheet import csv_lines
+from audit.cli.options import OutputFile, language_option, site_address, wording_in
 from audit.logs import set_up_logging
-from audit.render.brand import Brand
-from audit.render.document import document
-from audit.render.html import standalone_page
-from audit.render.pdf import pdf_available, report_pdf
-from audit.render.terminal import summary
-from audit.schema.picks import Corrections
+from audit.profile.corrections import towns_meant, trade_named
+from audit.report.brand import Brand
+from audit.report.document import document
+from audit.report.fix_list import csv_heading, csv_rows, fix_list
+from audit.report.html import standalone_page
+from audit.report.pdf import pdf_available, report_pdf
+from audit.report.spreadsheet import csv_lines
+from audit.report.terminal import summary
+from audit.schema.profile import Corrections
 from audit.schema.trail import Call
 from audit.settings import MOST_PAGES, load_settings
-from audit.vocabulary.corrections import towns_meant, trade_named
 from audit.wording import Catalog, Wording
 
 
@@ -70,7 +70,7 @@ def run(
     sites = [*urls, *more]
     if not sites:
         raise click.UsageError("give a site's address, or a file of them with --from")
-    wording = Catalog(settings.catalog_dir).wording(language)
+    wording = wording_in(language, settings)
     audits = audit_all(
         sites,
         settings,
@@ -102,9 +102,7 @@ def write_all(
             if path := outputs.pdf_file:
                 path.with_stem(path.stem + suffix).write_bytes(report_pdf(audit.view, brand))
             if outputs.csv_file:
-                listing = fix_list(
-                    audit.view, audit.url, audit.runner.addresses, audit.runner.links
-                )
+                listing = fix_list(audit.view, audit.url, audit.runner.urls, audit.runner.links)
                 fixes += [(audit.url, *row) for row in csv_rows(listing, wording)]
             if outputs.json_file != Path("-"):
                 click.echo(summary(audit.view, colour=sys.stdout.isatty()))

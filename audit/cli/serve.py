@@ -9,17 +9,18 @@ import threading
 import click
 from waitress.server import create_server
 
-from audit.jobs.worker import Worker
+from audit.admin.access import has_password, own_command
+from audit.jobs.worker import SECONDS_TO_FINISH, Worker
 from audit.logs import log, set_up_logging
-from audit.render.pdf import pdf_available
-from audit.service.access import has_password
-from audit.service.parts import Service
+from audit.report.pdf import pdf_available
+from audit.service import Service, open_service, require_base_url
 from audit.settings import load_settings
 from audit.web.app import MOST_REQUEST_BYTES, create_app
-from audit.wiring import open_service
+from audit.web.reports import PDFS_AT_ONCE
 
 # A page view asks for the interpreter dozens of times, and by default waits 5 ms behind a busy job.
 _SECONDS_PER_THREAD = 0.001
+_THREADS_FOR_PAGES = 12
 
 
 @click.command()
@@ -29,7 +30,7 @@ _SECONDS_PER_THREAD = 0.001
 def serve(port: int, host: str, no_worker: bool) -> None:
     """Serve the form and run the jobs."""
     set_up_logging(logging.INFO, as_json=not sys.stderr.isatty())
-    settings = load_settings()
+    require_base_url(settings := load_settings())
     if "base_url" not in settings.model_fields_set:
         settings = settings.model_copy(update={"base_url": f"http://localhost:{port}"})
     service = open_service(settings)
@@ -39,7 +40,7 @@ def serve(port: int, host: str, no_worker: bool) -> None:
             create_app(service),
             host=host,
             port=port,
-            threads=8,
+            threads=PDFS_AT_ONCE + _THREADS_FOR_PAGES,
             connection_limit=1000,
             asyncore_use_poll=True,
             max_request_body_size=2 * MOST_REQUEST_BYTES,
@@ -53,7 +54,7 @@ def serve(port: int, host: str, no_worker: bool) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     log.info("Serving %s, with its state in %s", settings.base_url, settings.state_dir)
     if not has_password(service):
-        log.info("The admin pages stay closed until you run `siteaudit admin-password`")
+        log.info("The admin pages stay closed until you run `%s admin-password`", own_command())
     if no_worker:
         server.run()
     else:
@@ -65,7 +66,8 @@ def serve(port: int, host: str, no_worker: bool) -> None:
 def worker() -> None:
     """Run the jobs alone."""
     set_up_logging(logging.INFO, as_json=not sys.stderr.isatty())
-    _work(open_service(load_settings()))
+    require_base_url(settings := load_settings())
+    _work(open_service(settings))
 
 
 def _work(service: Service) -> None:
@@ -76,6 +78,8 @@ def _work(service: Service) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         threading.Thread(target=jobs.stop).start()
+        # Stopping in good order needs the database, which may be down.
+        threading.Timer(SECONDS_TO_FINISH + 2, os._exit, [0]).start()
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
-from importlib.resources import files
 
-import rtoml
+from audit.datafiles import table
 
 
 class Purpose(StrEnum):
@@ -30,8 +29,7 @@ class Crawler:
 
 @cache
 def crawlers() -> Mapping[str, Crawler]:
-    table = rtoml.loads((files("audit.data") / "crawlers.toml").read_text(encoding="utf-8"))
     return {
         token: Crawler(token, **row | {"purpose": Purpose(row["purpose"])})
-        for token, row in table.items()
+        for token, row in table("crawlers").items()
     }

@@ -14,12 +14,11 @@ from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 
 from audit import __version__
-from audit.crawl.dead_ips import DeadIps
 from audit.crawl.guard import Guard
 from audit.crawl.limits import LIMITS, Limits
 from audit.crawl.pace import Pace
 from audit.crawl.reply import HTML_TYPES, REDIRECTS, Reply, barrier_in
-from audit.crawl.transport import TRANSPORT_ERRORS, Adapter, certificate_of, failure_of
+from audit.crawl.transport import TRANSPORT_ERRORS, Adapter, DeadIps, certificate_of, failure_of
 from audit.crawl.urls import bare_host, normalise, origin, resolve
 from audit.schema.site import Failure
 

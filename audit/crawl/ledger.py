@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from audit.crawl.reply import Reply
-from audit.schema.addresses import Address
 from audit.schema.facts import Visit
 from audit.schema.record import digest
+from audit.schema.urls import NumberedUrl
 
 
 class Ledger:
@@ -13,7 +13,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self._visits: dict[str, Visit] = {}
-        self._seen: dict[str, Address] = {}
+        self._seen: dict[str, NumberedUrl] = {}
         self._numbers: dict[str, int] = {}
         self._page_count = 0
 
@@ -53,11 +53,13 @@ class Ledger:
             for url, visit in self._visits.items()
         }
 
-    def addresses(self) -> tuple[Address, ...]:
+    def urls(self) -> tuple[NumberedUrl, ...]:
         return tuple(
-            replace(self._seen[url], number=number) if url in self._seen else Address(number, url)
+            replace(self._seen[url], number=number)
+            if url in self._seen
+            else NumberedUrl(number, url)
             for url, number in self._numbers.items()
         )
 
     def _see(self, url: str, reply: Reply, content: str | None) -> None:
-        self._seen.setdefault(url, Address(0, url, reply.fetched_at, reply.status, content))
+        self._seen.setdefault(url, NumberedUrl(0, url, reply.fetched_at, reply.status, content))

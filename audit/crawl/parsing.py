@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from audit.crawl.backlog import BACKLOG
 from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.limits import BACKLOG
 from audit.crawl.reply import Reply
 from audit.isolation.child import TaskError
 from audit.isolation.pool import Lane

@@ -1,23 +1,30 @@
-"""Finds a site's sitemaps and gathers their addresses."""
+"""Finds a site's sitemaps and gathers their URLs."""
 
 import threading
 import time
+import zlib
+from array import array
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from datetime import date
+from functools import lru_cache
 
 from audit.crawl.fetch import Ask, Fetcher
-from audit.crawl.listed_urls import ListedUrls
 from audit.crawl.parsing import Parsed, ParsingFetcher, Pending
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
-from audit.crawl.sitemap_listing import Listing
+from audit.crawl.sitemap_file import Listing
 from audit.crawl.urls import Scope, bare_host, origin, resolve
 from audit.isolation.pool import Lane
 from audit.isolation.replies import json_as
 from audit.schema.facts import SitemapFacts, SitemapState
 from audit.schema.site import Failure
+
+# Many addresses share a day.
+_day = lru_cache(maxsize=1024)(date.fromordinal)
+
 
 # Where generators put theirs.
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml")
@@ -26,6 +33,48 @@ _FILES_AT_ONCE = 3
 _LONGEST_URL_ON_AVERAGE = 200
 # Unpacking a full file takes 20 MB, so audits take turns. Together they would be no faster.
 _UNPACKING = threading.Lock()
+
+
+class ListedUrls(Mapping[str, date | None]):
+    """Each address and the day it last changed, in the order listed.
+
+    The addresses are kept compressed, and are looked up by their 64-bit hashes.
+    """
+
+    def __init__(self) -> None:
+        self._compressed: list[bytes] = []
+        self._hashes = array("q")
+        # The day for each of the sorted hashes, as an ordinal, or 0.
+        self._days = array("i")
+
+    def extend(self, days: Mapping[str, date | None]) -> None:
+        """The addresses must be normalised and new."""
+        if not days:
+            return
+        self._compressed.append(zlib.compress("\n".join(days).encode(), 1))
+        ordinals = dict(zip(self._hashes, self._days, strict=True))
+        ordinals.update((hash(url), day.toordinal() if day else 0) for url, day in days.items())
+        self._hashes = array("q", sorted(ordinals))
+        self._days = array("i", map(ordinals.__getitem__, self._hashes))
+
+    def __len__(self) -> int:
+        return len(self._hashes)
+
+    def __iter__(self) -> Iterator[str]:
+        for block in self._compressed:
+            yield from zlib.decompress(block).decode().split("\n")
+
+    def __contains__(self, url: object) -> bool:
+        return self._place(url) is not None
+
+    def __getitem__(self, url: str) -> date | None:
+        if (place := self._place(url)) is None:
+            raise KeyError(url)
+        return _day(self._days[place]) if self._days[place] else None
+
+    def _place(self, url: object) -> int | None:
+        place = bisect_left(self._hashes, hash(url))
+        return place if place < len(self._hashes) and self._hashes[place] == hash(url) else None
 
 
 def read_sitemaps(
@@ -109,7 +158,7 @@ class _Reader:
         if not reply.ok:
             return None
         return lane.submit(
-            "audit.crawl.sitemap_listing:list_sitemap",
+            "audit.crawl.sitemap_file:list_sitemap",
             json_as(Listing),
             reply.body,
             url=reply.url,

@@ -4,16 +4,18 @@ import http.client
 import io
 import socket
 import ssl
+import threading
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
 import requests
 import urllib3
-from ssrfguard import Policy, SSRFGuardError, connect, resolve
+from ssrfguard import Decision, Policy, SSRFGuardError, connect, resolve
 from ssrfguard.requests import SafeAdapter
 
-from audit.crawl.dead_ips import DeadIps
 from audit.crawl.limits import Limits
 from audit.crawl.tls import tls_context, tls_failure
 from audit.crawl.urls import origin
@@ -28,6 +30,48 @@ TRANSPORT_ERRORS = (
     http.client.HTTPException,
     urllib3.exceptions.HTTPError,
 )
+
+
+class _Attempt(threading.local):
+    ips: Sequence[IPv4Address | IPv6Address] = ()
+    started = 0.0
+    seconds_lost = 0.0
+
+
+class DeadIps:
+    """Remembers the IP addresses that did not answer, so that a crawl waits for each only once.
+
+    ssrfguard tries them in the order that `resolve` gives, and tells `observe` which it reached.
+    """
+
+    def __init__(self) -> None:
+        self._dead: set[IPv4Address | IPv6Address] = set()
+        self._attempt = _Attempt()
+
+    @property
+    def seconds_lost(self) -> float:
+        """How long this thread has waited, in all, for addresses that another one made up for."""
+        return self._attempt.seconds_lost
+
+    def resolve(self, *query: Any) -> list[Any]:
+        """As `socket.getaddrinfo`, with the dead addresses last."""
+        answers = sorted(socket.getaddrinfo(*query), key=lambda each: _ip(each) in self._dead)
+        self._attempt.ips = [_ip(answer) for answer in answers]
+        self._attempt.started = time.monotonic()
+        return answers
+
+    def observe(self, decision: Decision) -> None:
+        attempt = self._attempt
+        if decision.stage != "peer" or decision.address not in attempt.ips:
+            return
+        if passed_over := attempt.ips[: attempt.ips.index(decision.address)]:
+            self._dead.update(passed_over)
+            attempt.seconds_lost += time.monotonic() - attempt.started
+
+
+def _ip(answer: Any) -> IPv4Address | IPv6Address:
+    *_, socket_address = answer
+    return ip_address(socket_address[0])
 
 
 class OversizedError(OSError):

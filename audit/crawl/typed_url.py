@@ -23,6 +23,7 @@ class UrlProblem(StrEnum):
     LOOKS_LIKE_EMAIL = auto()
     NO_DOMAIN = auto()
     MALFORMED = auto()
+    NOT_PUBLIC = auto()
 
 
 class BadUrl(ValueError):  # noqa: N818
@@ -51,7 +52,8 @@ def parse_typed_url(text: str) -> str:
     scheme = "http" if typed_scheme and "s" not in typed_scheme[0].lower() else "https"
     url = normalise(f"{scheme}://{rest}")
     if url is None:
-        raise BadUrl(UrlProblem.MALFORMED)
+        is_a_name = authority.replace(" ", "").isalnum()
+        raise BadUrl(UrlProblem.NO_DOMAIN if is_a_name else UrlProblem.MALFORMED)
     if problem := _host_problem(url):
         raise BadUrl(problem)
     return url

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, urljoin, urlsplit
 
+from audit.site import ascii_host
+
 LONGEST_URL = 2000
 WEB_PORTS = {"http": 80, "https": 443}
 
@@ -17,6 +19,8 @@ _TRACKING = re.compile(
 _ALREADY_NORMAL = re.compile(
     r"https?://[a-z0-9.-]*[a-z0-9](?::(?:[1-5]\d|[1-9])\d{3})?/[\w/.~+,=@:-]*", re.ASCII
 )
+# Decoding a host's escapes must not change where its end is.
+_NOT_IN_A_HOST = re.compile(r"[\0-\x20/\\?#@:%\[\]]")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _INDEX_FILE = re.compile(r"/(?:index|default)\.(?:html?|php|aspx?)$")
 
@@ -29,11 +33,15 @@ def normalise(url: str, *, keep_tracking: bool = False) -> str | None:
         return url
     try:
         parts = urlsplit(url)
-        host, port = _ascii_host(parts.hostname or ""), parts.port
+        host, port = ascii_host(parts.hostname or ""), parts.port
         path, query = _escaped(parts.path), _escaped(parts.query)
     except ValueError:
         return None
     if parts.scheme not in WEB_PORTS or not host or "@" in parts.netloc:
+        return None
+    if parts.netloc.startswith("["):
+        host = f"[{host}]"
+    elif _NOT_IN_A_HOST.search(host):
         return None
     if port not in (None, WEB_PORTS[parts.scheme]):
         host = f"{host}:{port}"
@@ -115,17 +123,6 @@ class Scope:
     def holds(self, url: str) -> bool:
         _, authority, rest = split(url)
         return authority.removeprefix("www.") == self.host and f"{rest}/".startswith(self.folder)
-
-
-def _ascii_host(host: str) -> str:
-    if ":" in host:
-        return f"[{host}]"
-    if not host.isascii():
-        import idna
-
-        # Python's own codec is the 2003 standard, which sends "straße.de" to another site.
-        host = idna.encode(host, uts46=True).decode()
-    return host.rstrip(".")
 
 
 def _escaped(text: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from audit.gate.domain import is_top_level_domain
 from audit.schema.trail import TextField
+from audit.site import is_top_level_domain
 
 # These end a domain and mean nothing else, so they count in any case and any place.
 _SURE_ENDINGS = (

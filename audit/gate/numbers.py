@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import groupby
 
-import rtoml
 from text_to_num import text2num
 
+from audit.datafiles import table
 from audit.gate.characters import plain
 from audit.schema.trail import TextField
 
@@ -191,7 +190,6 @@ def _spelled_digits(word: str) -> int:
 
 @cache
 def _lexicon() -> _Lexicon:
-    table = rtoml.loads(files("audit.data").joinpath("number_words.toml").read_text("utf-8"))
-    words = {kind: frozenset(plain(text).split()) for kind, text in table.items()}
+    words = {kind: frozenset(plain(text).split()) for kind, text in table("number_words").items()}
     longest_first = sorted(words["digits"] | {"oh"}, key=lambda word: (-len(word), word))
     return _Lexicon(**words, any_digit=re.compile(f"({'|'.join(longest_first)})"))

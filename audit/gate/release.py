@@ -1,14 +1,16 @@
 """The only way in and out of `Screened`: rules, then quarantine, then moderation's verdict."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from audit.gate.rules import Rule, broken_rules
 from audit.names import fingerprint
-from audit.schema.record import Digest, digest
+from audit.schema.record import Digest, Record, digest
+from audit.schema.report import Report
 from audit.schema.screened import Screened, unsealed
 from audit.schema.trail import GateDecision, Note, TextField
+from audit.schema.visibility import Mention
 
 # Raising this makes every stored verdict unknown, so all stored text is moderated again.
 POLICY_VERSION = 1
@@ -17,12 +19,17 @@ POLICY_VERSION = 1
 Moderate = Callable[[Sequence[str]], Sequence[bool] | None]
 # Of these name fingerprints, the ones that the admin has quarantined.
 Quarantined = Callable[[Collection[str]], Collection[str]]
-# Texts that are shown together, in their order, with their field and language.
-ShownList = tuple[TextField, Sequence[Screened | None], str]
+# Texts that are shown together, in their order, with their field.
+ShownList = tuple[TextField, Sequence[Screened | None]]
 
 
 def verdict_key(text: str) -> Digest:
     return digest(f"{POLICY_VERSION}\n{text}")
+
+
+def name_key(name: Screened) -> Digest:
+    """What quarantining this spelling of a name would bar."""
+    return fingerprint(unsealed(name))
 
 
 class Verdicts(Protocol):
@@ -69,13 +76,13 @@ class Gate:
         self._quarantined = quarantined
         self._note = note
 
-    def admit(self, field: TextField, texts: Sequence[str], language: str) -> list[Screened | None]:
+    def admit(self, field: TextField, texts: Sequence[str]) -> list[Screened | None]:
         """Seal new texts; None for each that is dropped.
 
         During an outage a text is kept without a verdict, and `release` withholds it.
         """
         items = [Screened(text) for text in texts]
-        dropped = dict(self.release_lists([(field, items, language)]).withheld)
+        dropped = dict(self.release_lists([(field, items)]).withheld)
         if self._moderate:
             waiting = [item for item, rule in dropped.items() if rule is Rule.UNMODERATED]
             verdicts = self._ask(waiting) or {}
@@ -91,25 +98,30 @@ class Gate:
                 self._note(GateDecision(field=field, text=digest(text), rule=dropped.get(item)))
         return [None if item in dropped else item for item in items]
 
-    def release(
-        self, field: TextField, items: Sequence[Screened | None], language: str
-    ) -> list[str | None]:
-        released = self.release_lists([(field, items, language)])
+    def release(self, field: TextField, items: Sequence[Screened | None]) -> list[str | None]:
+        released = self.release_lists([(field, items)])
         return [released.text(item) if item else None for item in items]
 
-    def release_lists(self, lists: Sequence[ShownList]) -> Released:
-        """Judge with two lookups and no network. What one list withholds, all of them do."""
+    def release_lists(
+        self, lists: Sequence[ShownList], merged: Collection[tuple[Screened, Digest]] = ()
+    ) -> Released:
+        """Judge with two lookups and no network. What one list withholds, all of them do.
+
+        `merged` gives the key under which a report counts a name with its other spellings.
+        """
         withheld: dict[Screened, Rule] = {}
         shown: list[Screened] = []
         names: set[Screened] = set()
-        for field, slots, language in lists:
+        for field, slots in lists:
             items = [item for item in slots if item]
-            rules = broken_rules(field, [unsealed(item) for item in items], language)
+            rules = broken_rules(field, [unsealed(item) for item in items])
             withheld |= {item: rule for item, rule in zip(items, rules, strict=True) if rule}
             shown += items
             if field is TextField.NAME:
                 names.update(items)
-        withheld |= dict.fromkeys(self._in_quarantine(names - withheld.keys()), Rule.QUARANTINED)
+        withheld |= dict.fromkeys(
+            self._in_quarantine(names - withheld.keys(), merged), Rule.QUARANTINED
+        )
         verdicts = self._look_up([item for item in dict.fromkeys(shown) if item not in withheld])
         for item, clean in verdicts.items():
             if not clean:
@@ -122,12 +134,14 @@ class Gate:
             items = [item for item, clean in self._look_up(items).items() if clean is None]
         return self._ask(list(dict.fromkeys(items))) is not None
 
-    def _in_quarantine(self, names: Collection[Screened]) -> list[Screened]:
+    def _in_quarantine(
+        self, names: Collection[Screened], merged: Collection[tuple[Screened, Digest]]
+    ) -> list[Screened]:
         if not (names and self._quarantined):
             return []
-        keys = {name: fingerprint(unsealed(name)) for name in names}
-        barred = self._quarantined(set(keys.values()))
-        return [name for name, key in keys.items() if key in barred]
+        keys = [*((name, name_key(name)) for name in names), *merged]
+        barred = self._quarantined({key for _, key in keys})
+        return [name for name, key in keys if key in barred]
 
     def _look_up(self, items: Collection[Screened]) -> dict[Screened, bool | None]:
         keys = {item: verdict_key(unsealed(item)) for item in items}
@@ -143,3 +157,49 @@ class Gate:
             return None
         self._verdicts.put(dict(zip(map(verdict_key, texts), answers, strict=True)))
         return dict(zip(items, answers, strict=True))
+
+
+def release_report(report: Report, gate: Gate) -> Released:
+    merged = {(each.name, each.key) for each in _mentions(report) if each.name}
+    return gate.release_lists(list(_lists(report)), merged)
+
+
+def name_keys_in(report: Report) -> set[Digest]:
+    """Each business's key, and that of the spelling which is shown."""
+    mentions = _mentions(report)
+    return {each.key for each in mentions} | {name_key(each.name) for each in mentions if each.name}
+
+
+def screened_in(report: Report) -> set[Screened]:
+    return {item for _, items in _lists(report) for item in items if item}
+
+
+def without(report: Report, items: Collection[Screened]) -> Report:
+    """The report with these texts deleted. Ranks and numbers stay."""
+
+    def cleared(value: Any) -> Any:
+        match value:
+            case Screened() if value in items:
+                return None
+            case tuple():
+                return tuple(map(cleared, value))
+            case Record():
+                return value.model_copy(update={name: cleared(part) for name, part in value})
+        return value
+
+    return report.model_copy(update={"visibility": cleared(report.visibility)})
+
+
+def _lists(report: Report) -> Iterator[ShownList]:
+    questions = report.visibility.questions
+    yield TextField.QUESTION, [question.text for question in questions]
+    for question in questions:
+        for answer in question.answers:
+            yield TextField.NAME, [mention.name for mention in answer.mentions]
+    yield TextField.NAME, [rival.name for rival in report.visibility.competitors]
+
+
+def _mentions(report: Report) -> list[Mention]:
+    return [
+        m for question in report.visibility.questions for a in question.answers for m in a.mentions
+    ]

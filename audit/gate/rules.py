@@ -66,17 +66,14 @@ class Rule(StrEnum):
     UNMODERATED = auto()
 
 
-def broken_rule(field: TextField, text: str, language: str) -> Rule | None:
-    """The first rule that the text breaks.
-
-    Whoever wrote the text may not have kept to `language`, so every language's rules apply.
-    """
+def broken_rule(field: TextField, text: str) -> Rule | None:
+    """The first rule that the text breaks. Every language's rules apply to every text."""
     return Rule.LENGTH if len(text) > LONGEST[field] else _judge(field, text)
 
 
-def broken_rules(field: TextField, texts: Sequence[str], language: str) -> list[Rule | None]:
+def broken_rules(field: TextField, texts: Sequence[str]) -> list[Rule | None]:
     """The same for texts shown together, where pieces of a number or a link may be neighbours."""
-    rules = [broken_rule(field, text, language) for text in texts]
+    rules = [broken_rule(field, text) for text in texts]
     while True:
         # Dropping a text makes neighbours of the two around it.
         kept = [at for at, rule in enumerate(rules) if rule is None]

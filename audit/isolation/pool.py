@@ -1,6 +1,7 @@
 """A few long-lived children, shared fairly between all who have work for them."""
 
 import atexit
+import os
 import threading
 import time
 from collections import deque
@@ -9,14 +10,25 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from audit.isolation.child import ChildLimits
+from audit.isolation.child import MEBIBYTE, ChildLimits, ChildStartError, Task, Worker
 from audit.isolation.messages import Request
-from audit.isolation.worker import ChildStartError, Task, Worker
 
 T = TypeVar("T")
 
 # An ordinary page takes milliseconds.
 _SLOW_SECONDS = 2
+
+
+# The parent cannot feed more than this, and each takes memory.
+_MOST_CHILDREN = 4
+_LIMITS = ChildLimits(
+    cpu_seconds=10,
+    wall_seconds=60,
+    memory_bytes=512 * MEBIBYTE,
+    kept_bytes=80 * MEBIBYTE,
+    idle_seconds=600,
+    is_sandboxed=True,
+)
 
 
 class Lane:
@@ -171,3 +183,10 @@ class Pool:
         else:
             task.future.set_result(result)
         return True
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+PARSERS = Pool(min(_cores(), _MOST_CHILDREN), _LIMITS, "audit.measure.tasks:warm_up", spare=True)

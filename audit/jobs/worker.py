@@ -8,19 +8,17 @@ from contextlib import suppress
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 from filelock import FileLock, Timeout
 
-from audit.jobs.dispatcher import Dispatcher
-from audit.jobs.heartbeats import Heartbeats
-from audit.jobs.workflows import open_queues, register
+from audit.db.heartbeats import Heartbeats
+from audit.db.tables import new_token
+from audit.jobs.workflows import Workflows
 from audit.logs import log, log_failure
-from audit.service.parts import Service
-from audit.store.database import sqlite_engine
-from audit.store.tables import new_token
+from audit.service import Service
 
 # Pinned, so that a release resumes the jobs of the one before it.
 _WORKFLOW_VERSION = "1"
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_BETWEEN_BEATS = 1.0
-_SECONDS_TO_FINISH = 25
+SECONDS_TO_FINISH = 25
 
 
 class Worker:
@@ -58,33 +56,32 @@ class Worker:
         # With a handler there, DBOS adds none of its own and its records reach our formatter.
         logging.getLogger("dbos").addHandler(logging.NullHandler())
         DBOS(config=self._config(name))
-        workflows = register(service)
+        workflows = Workflows(service)
         DBOS.launch()
-        open_queues(service, workflows)
+        workflows.open_queues()
         log.info("Running jobs")
         finished = threading.Event()
-        dispatcher = Dispatcher(service, workflows)
-        watch = threading.Thread(target=self._watch, args=(dispatcher, heartbeats, finished))
+        watch = threading.Thread(target=self._watch, args=(workflows, heartbeats, finished))
         watch.start()
         try:
-            self._dispatch(dispatcher)
-            DBOS.destroy(workflow_completion_timeout_sec=_SECONDS_TO_FINISH)
+            self._dispatch(workflows)
+            DBOS.destroy(workflow_completion_timeout_sec=SECONDS_TO_FINISH)
         finally:
             finished.set()
             watch.join()
 
-    def _dispatch(self, dispatcher: Dispatcher) -> None:
+    def _dispatch(self, workflows: Workflows) -> None:
         while not self._stopping.is_set():
             self._service.work_waiting.clear()
             try:
-                dispatcher.dispatch()
+                workflows.dispatch()
             except Exception as error:
                 log_failure("dispatching", error)
                 time.sleep(_SECONDS_BETWEEN_BEATS)
             self._service.work_waiting.wait(_SECONDS_BETWEEN_LOOKS)
 
     def _watch(
-        self, dispatcher: Dispatcher, heartbeats: Heartbeats | None, finished: threading.Event
+        self, workflows: Workflows, heartbeats: Heartbeats | None, finished: threading.Event
     ) -> None:
         """Beats until the last job has ended, or another worker would run it too."""
         while not finished.wait(_SECONDS_BETWEEN_BEATS):
@@ -92,28 +89,24 @@ class Worker:
                 if heartbeats:
                     heartbeats.beat()
                 if not self._stopping.is_set():
-                    dispatcher.close_abandoned()
+                    workflows.close_abandoned()
                     if heartbeats:
-                        heartbeats.take_over_from_the_dead()
+                        heartbeats.take_over_from_the_dead(DBOS.recover_workflows)
             except Exception as error:
                 log_failure("watching jobs", error)
                 if heartbeats:
                     heartbeats.forget()
 
     def _config(self, name: str) -> DBOSConfig:
-        config: DBOSConfig = {
+        engine = self._service.database.engine_for_jobs()
+        return {
             "name": "siteaudit",
             "application_version": _WORKFLOW_VERSION,
             "executor_id": name,
             "serializer": DBOSPortableJSONSerializer(),
             "log_level": "WARNING",
+            "system_database_url": engine.url.render_as_string(hide_password=False),
+            "system_database_engine": engine,
+            # LISTEN does not work through PgBouncer, and we wake the queues ourselves.
+            "use_listen_notify": False,
         }
-        database = self._service.database
-        if database.file:
-            # A file of its own, so that jobs and pages do not wait on each other's writes.
-            jobs = database.file.with_name(f"{database.file.stem}-jobs{database.file.suffix}")
-            config["system_database_url"] = f"sqlite:///{jobs}"
-            config["system_database_engine"] = sqlite_engine(jobs)
-        else:
-            config["system_database_url"] = database.url.render_as_string(hide_password=False)
-        return config

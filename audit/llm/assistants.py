@@ -2,16 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
-from audit.llm.clients import Sdk
+from audit.llm.clients import AnthropicClient, Client, CompatibleClient, OpenAIClient, Sdk
 from audit.llm.endpoint import Endpoint
 from audit.llm.prices import Usage
-from audit.llm.replies.envelope import Prose
-from audit.llm.replies.messages import Message
-from audit.llm.replies.responses import Response
+from audit.llm.replies import AssistantReply, Message, Response
 from audit.schema.trail import Note, Role
-from audit.schema.visibility import Trouble
+from audit.schema.visibility import ProviderError
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
@@ -45,6 +43,9 @@ def _most_usage(searches: int) -> Usage:
 
 @dataclass(frozen=True)
 class Assistant(ABC, Generic[Sdk]):
+    """An adapter. A row of data/providers.toml names its class."""
+
+    client: ClassVar[type[Client[Any]]]
     endpoint: Endpoint[Sdk]
     searches: int
 
@@ -53,7 +54,7 @@ class Assistant(ABC, Generic[Sdk]):
         return _most_usage(self.searches)
 
     @abstractmethod
-    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble: ...
+    def ask(self, question: str, place: Place, note: Note) -> AssistantReply | ProviderError: ...
 
     @abstractmethod
     def warm(self) -> None:
@@ -61,12 +62,14 @@ class Assistant(ABC, Generic[Sdk]):
 
 
 class OpenAIAssistant(Assistant["OpenAI"]):
+    client = OpenAIClient
+
     @property
     def most(self) -> Usage:
         """The model may start one search past `max_tool_calls`, and that may be billed."""
         return _most_usage(self.searches + 1)
 
-    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
+    def ask(self, question: str, place: Place, note: Note) -> AssistantReply | ProviderError:
         # With no location at all, OpenAI assumes the United States.
         location: Any = {"type": "approximate", **place.fields()}
 
@@ -83,7 +86,7 @@ class OpenAIAssistant(Assistant["OpenAI"]):
                 store=False,
             ).content
 
-        def read(reply: Response) -> Prose:
+        def read(reply: Response) -> AssistantReply:
             return reply.openai_prose(self.searches)
 
         return self.endpoint.call(Role.ASSISTANT, send, Response, read, most=self.most, note=note)
@@ -93,11 +96,13 @@ class OpenAIAssistant(Assistant["OpenAI"]):
 
 
 class PerplexityAssistant(OpenAIAssistant):
+    client = CompatibleClient
+
     @property
     def most(self) -> Usage:
         return _most_usage(self.searches)
 
-    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
+    def ask(self, question: str, place: Place, note: Note) -> AssistantReply | ProviderError:
         tool: dict[str, Any] = {"type": "web_search", "max_tokens": RETRIEVED_TOKENS_PER_SEARCH}
         if location := place.fields():
             tool["user_location"] = location
@@ -121,10 +126,11 @@ class PerplexityAssistant(OpenAIAssistant):
 
 @dataclass(frozen=True)
 class AnthropicAssistant(Assistant["Anthropic"]):
+    client = AnthropicClient
     # Anthropic answers 400 for some countries and publishes no list, so we learn them.
     _unsupported_countries: set[str] = field(default_factory=set, init=False, compare=False)
 
-    def ask(self, question: str, place: Place, note: Note) -> Prose | Trouble:
+    def ask(self, question: str, place: Place, note: Note) -> AssistantReply | ProviderError:
         def send(sdk: "Anthropic") -> bytes:
             from anthropic import BadRequestError
 

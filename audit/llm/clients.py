@@ -10,8 +10,8 @@ from email.utils import mktime_tz, parsedate_tz
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from audit.llm.troubles import TroubleError, trouble_of_status
-from audit.schema.visibility import Trouble
+from audit.llm.errors import CallFailedError, error_of_status
+from audit.schema.visibility import ProviderError
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
@@ -44,16 +44,18 @@ class Client(ABC, Generic[Sdk]):
         try:
             return request(sdk)
         except package.APIStatusError as error:
-            trouble = trouble_of_status(error.status_code, error.body)
+            trouble = error_of_status(error.status_code, error.body)
             wait = retry_after_seconds(error.response.headers)
             # A gateway's time-out does not stop the model behind it.
-            raise TroubleError(trouble, wait, maybe_billed=trouble is Trouble.TIMED_OUT) from None
+            raise CallFailedError(
+                trouble, wait, maybe_billed=trouble is ProviderError.TIMED_OUT
+            ) from None
         except package.APIError as error:
             if _was_never_sent(error):
-                raise TroubleError(Trouble.PROVIDER_ERROR) from None
+                raise CallFailedError(ProviderError.PROVIDER_ERROR) from None
             is_late = isinstance(error, package.APITimeoutError)
-            trouble = Trouble.TIMED_OUT if is_late else Trouble.PROVIDER_ERROR
-            raise TroubleError(trouble, maybe_billed=True) from None
+            trouble = ProviderError.TIMED_OUT if is_late else ProviderError.PROVIDER_ERROR
+            raise CallFailedError(trouble, maybe_billed=True) from None
 
     @abstractmethod
     def _build(self) -> tuple[ModuleType, Sdk]: ...

@@ -8,14 +8,14 @@ from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
-from audit.llm.backoff import Backoff
 from audit.llm.clients import Client, Sdk
-from audit.llm.pace import Pace
+from audit.llm.errors import CallFailedError
 from audit.llm.prices import Usage, micro_dollars
-from audit.llm.replies.envelope import Envelope
-from audit.llm.troubles import TroubleError
+from audit.llm.rate_limits import Backoff, Pace
+from audit.llm.replies import Envelope
+from audit.schema.record import Provider
 from audit.schema.trail import Call, Note, Role
-from audit.schema.visibility import Provider, Trouble
+from audit.schema.visibility import ProviderError
 
 Reply = TypeVar("Reply", bound=Envelope)
 Result = TypeVar("Result")
@@ -48,24 +48,24 @@ class Endpoint(Generic[Sdk]):
         *,
         most: Usage,
         note: Note,
-    ) -> Result | Trouble:
+    ) -> Result | ProviderError:
         """A call that may have been billed without telling us how much is noted at its `most`."""
         started = monotonic()
         usage, model = most, self.model
-        outcome: Result | Trouble
+        outcome: Result | ProviderError
         try:
             try:
                 body = self._send(request)
-            except TroubleError as error:
+            except CallFailedError as error:
                 usage = most if error.maybe_billed else Usage()
                 raise
             reply = shape.model_validate_json(body)
             usage, model = reply.used() or most, reply.model or model
             outcome = read(reply)
-        except TroubleError as error:
+        except CallFailedError as error:
             outcome = error.trouble
         except ValidationError:
-            outcome = Trouble.BAD_REPLY
+            outcome = ProviderError.BAD_REPLY
         note(
             Call(
                 role=role,
@@ -76,7 +76,7 @@ class Endpoint(Generic[Sdk]):
                 searches=usage.searches,
                 micro_dollars=self.cost(usage),
                 milliseconds=round((monotonic() - started) * 1000),
-                trouble=outcome if isinstance(outcome, Trouble) else None,
+                trouble=outcome if isinstance(outcome, ProviderError) else None,
             )
         )
         return outcome
@@ -86,9 +86,11 @@ class Endpoint(Generic[Sdk]):
         for pause in RETRY_SECONDS:
             try:
                 return self._send_within_rate_limit(request)
-            except TroubleError as error:
+            except CallFailedError as error:
                 wait = pause if error.retry_after is None else error.retry_after
-                is_passing = error.trouble is Trouble.PROVIDER_ERROR and not error.maybe_billed
+                is_passing = (
+                    error.trouble is ProviderError.PROVIDER_ERROR and not error.maybe_billed
+                )
                 if not is_passing or wait > LONGEST_RETRY_AFTER:
                     raise
             # Calls that failed together should not come back together.
@@ -101,15 +103,15 @@ class Endpoint(Generic[Sdk]):
             sent_at = monotonic()
             try:
                 body = self.client.send(request)
-            except TroubleError as error:
-                if error.trouble is not Trouble.RATE_LIMITED:
+            except CallFailedError as error:
+                if error.trouble is not ProviderError.RATE_LIMITED:
                     raise
                 if not self.backoff.refused(queued_at, sent_at, error.retry_after):
                     raise
             else:
                 self.backoff.accepted()
                 return body
-        raise TroubleError(Trouble.RATE_LIMITED)
+        raise CallFailedError(ProviderError.RATE_LIMITED)
 
     def _wait_for_pace(self) -> bool:
         wait = self.pace.book() if self.pace else 0

@@ -1,10 +1,10 @@
 """The extractor sees one answer and lists the businesses that it recommends."""
 
 from audit.invisible import without_invisibles
-from audit.llm.forms import Clerk, Form, clipped, fenced, list_of, object_of
-from audit.llm.replies.envelope import Part
+from audit.llm.replies import Part
+from audit.llm.structured import Form, StructuredModel, clipped, fenced, list_of, object_of
 from audit.schema.trail import Note, Role
-from audit.schema.visibility import MOST_NAMES, Trouble
+from audit.schema.visibility import MOST_NAMES, ProviderError
 
 LONGEST_NAME = 200
 
@@ -26,11 +26,11 @@ FORM = Form(
 )
 
 
-def extract(clerk: Clerk, answer: str, note: Note) -> list[str] | Trouble:
+def extract(model: StructuredModel, answer: str, note: Note) -> list[str] | ProviderError:
     """Free text from a model that may have been steered: the caller checks and gates it."""
     material = fenced({"answer": clipped(answer, FORM.material_bytes)})
-    filled = clerk.fill(FORM, "List the businesses recommended.", material, note)
-    if isinstance(filled, Trouble):
+    filled = model.complete(FORM, "List the businesses recommended.", material, note)
+    if isinstance(filled, ProviderError):
         return filled
     names = (without_invisibles(name).strip() for name in filled.businesses[:MOST_NAMES])
     return [name for name in names if 0 < len(name) <= LONGEST_NAME]

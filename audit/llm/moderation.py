@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from pydantic import StrictBool
 
 from audit.llm.endpoint import Endpoint
+from audit.llm.errors import CallFailedError
 from audit.llm.prices import Usage
-from audit.llm.replies.envelope import Envelope, Part
-from audit.llm.troubles import TroubleError
+from audit.llm.replies import Envelope, Part
 from audit.schema.trail import Note, Role
-from audit.schema.visibility import Trouble
+from audit.schema.visibility import ProviderError
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 BATCH = 32
 
 
-class _Verdict(Part):
+class _ModerationResult(Part):
     flagged: StrictBool
 
 
-class _Verdicts(Envelope):
-    results: list[_Verdict]
+class _ModerationReply(Envelope):
+    results: list[_ModerationResult]
 
 
 def moderate(endpoint: Endpoint["OpenAI"], note: Note, texts: Sequence[str]) -> list[bool] | None:
@@ -31,7 +31,7 @@ def moderate(endpoint: Endpoint["OpenAI"], note: Note, texts: Sequence[str]) -> 
     clean: list[bool] = []
     for start in range(0, len(texts), BATCH):
         verdicts = _moderate_batch(endpoint, note, list(texts[start : start + BATCH]))
-        if isinstance(verdicts, Trouble):
+        if isinstance(verdicts, ProviderError):
             return None
         clean += verdicts
     return clean
@@ -39,13 +39,13 @@ def moderate(endpoint: Endpoint["OpenAI"], note: Note, texts: Sequence[str]) -> 
 
 def _moderate_batch(
     endpoint: Endpoint["OpenAI"], note: Note, texts: list[str]
-) -> list[bool] | Trouble:
+) -> list[bool] | ProviderError:
     def request(sdk: "OpenAI") -> bytes:
         return sdk.moderations.with_raw_response.create(model=endpoint.model, input=texts).content
 
-    def read(reply: _Verdicts) -> list[bool]:
+    def read(reply: _ModerationReply) -> list[bool]:
         if len(reply.results) != len(texts):
-            raise TroubleError(Trouble.BAD_REPLY)
+            raise CallFailedError(ProviderError.BAD_REPLY)
         return [not verdict.flagged for verdict in reply.results]
 
-    return endpoint.call(Role.MODERATION, request, _Verdicts, read, most=Usage(), note=note)
+    return endpoint.call(Role.MODERATION, request, _ModerationReply, read, most=Usage(), note=note)

@@ -2,13 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
-import rtoml
-
-from audit.schema.visibility import Provider
+from audit.datafiles import table
+from audit.providers import PROVIDERS
+from audit.schema.record import Provider
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +20,11 @@ class Usage:
 def micro_dollars(provider: Provider, model: str, usage: Usage) -> int:
     if usage.micro_dollars is not None:
         return usage.micro_dollars
-    prices = _prices()
+    prices = table("prices")
     per_token = prices["tokens"].get(model, prices["unlisted"])
     cost: float = (
         usage.input_tokens * per_token["input"]
         + usage.output_tokens * per_token["output"]
-        + usage.searches * prices["searches"][provider] * 1000
+        + usage.searches * PROVIDERS[provider].dollars_per_1000_searches * 1000
     )
     return math.ceil(round(cost, 3))
-
-
-@cache
-def _prices() -> dict[str, Any]:
-    return rtoml.loads((files("audit.data") / "prices.toml").read_text(encoding="utf-8"))

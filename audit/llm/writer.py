@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 
 from audit.invisible import without_invisibles
-from audit.llm.forms import Clerk, Form, list_of, object_of
-from audit.llm.languages import language_name
-from audit.llm.replies.envelope import Part
+from audit.languages import language_name
+from audit.llm.replies import Part
+from audit.llm.structured import Form, StructuredModel, list_of, object_of
 from audit.schema.trail import Note, Role
-from audit.schema.visibility import Intent, Trouble
+from audit.schema.visibility import Intent, ProviderError
 
 MOST_QUESTIONS = 16
 
@@ -46,7 +46,7 @@ FORM = Form(
 
 
 def write(
-    clerk: Clerk,
+    model: StructuredModel,
     brief: Mapping[str, object],
     language: str,
     intents: Sequence[Intent],
@@ -60,8 +60,8 @@ def write(
         f"Write one question for each of these intents, in order: {', '.join(intents)}",
         *(f"Already asked, so ask something else: {question}" for question in taken),
     ]
-    filled = clerk.fill(FORM, "\n".join(lines), None, note)
-    if isinstance(filled, Trouble):
+    filled = model.complete(FORM, "\n".join(lines), None, note)
+    if isinstance(filled, ProviderError):
         return []
     return [
         (Intent(question.intent), without_invisibles(question.text).strip())

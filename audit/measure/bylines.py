@@ -5,7 +5,7 @@ from datetime import date
 
 from audit.measure.head import sharing_tag
 from audit.measure.html import Document, attribute
-from audit.measure.json_ld import JsonLd
+from audit.measure.markup import JsonLd
 from audit.schema.page_facts import PageFacts, Sign
 
 _AUTHOR = (

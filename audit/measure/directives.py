@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 from email.utils import parsedate
 from urllib.parse import unquote
 
+from audit.languages import is_valid_hreflang
 from audit.measure.html import Document, resolve
-from audit.measure.languages import is_valid_hreflang
 from audit.schema.page_facts import Alternate, PageFacts
 from audit.schema.site import Canonical
 

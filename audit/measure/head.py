@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from unicodedata import east_asian_width
 
+from audit.languages import language_of, region_of
 from audit.measure.html import Document, attribute, collapsed, outermost
-from audit.measure.languages import language_of, region_of
-from audit.measure.tables import folded, whole_phrases
+from audit.measure.words import folded, whole_phrases
 from audit.schema.page_facts import PageFacts
 from audit.schema.record import stable_hash
 

@@ -5,9 +5,8 @@ from itertools import islice
 
 from audit.measure.head import parts_of, sharing_tag
 from audit.measure.html import Document
-from audit.measure.json_ld import LONGEST_VALUE, Item, JsonLd
-from audit.measure.markup import own_organisations, subjects
-from audit.measure.tables import folded, whole_phrases
+from audit.measure.markup import LONGEST_VALUE, Item, JsonLd, own_organisations, subjects
+from audit.measure.words import folded, whole_phrases
 from audit.names import core_words, words_of
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import PageKind

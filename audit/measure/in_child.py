@@ -12,7 +12,7 @@ from audit.isolation.child import TaskError
 from audit.isolation.pool import Lane
 from audit.isolation.replies import json_as
 from audit.schema.page_facts import Measured, PageFacts
-from audit.schema.sample import Seen
+from audit.schema.profile import Seen
 
 # A megabyte of CSS takes a child some 100 MiB to parse, so only two do that at a time.
 _HEAVY_BYTES = 500_000

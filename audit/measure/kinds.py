@@ -1,17 +1,21 @@
-"""Tells what a page is for from its address or its name, in the common languages."""
+"""Tells what a page or a link's target is for from its URL or its name, in the common languages."""
 
 import re
 from functools import cache, lru_cache
 from itertools import chain
 from urllib.parse import unquote
 
-from audit.measure.languages import language_of
-from audit.measure.tables import folded, listed, table
+from audit.datafiles import table
+from audit.languages import language_of
+from audit.measure.words import folded, listed
 from audit.schema.site import PageKind
 
 # A longer name is a headline: "about the new rules on tyres" is no about page.
 MOST_WORDS_IN_A_NAME = 5
 DEEPEST_KEY_PAGE = 3
+
+
+_SHARE_BUTTON = ("/share", "/intent/", "/pin/create", "/dialog/")
 
 
 def kind_of_url(url: str) -> PageKind | None:
@@ -78,3 +82,12 @@ def _name_in(segment: str) -> str:
 def _kinds(section: str) -> dict[str, PageKind]:
     by_kind = table("page_kinds")[section].items()
     return {folded(name): PageKind(kind) for kind, names in by_kind for name in listed(names)}
+
+
+def is_profile(url: str) -> bool:
+    signs = table("site_signs")["profiles"]
+    _, _, host, *path = url.lower().split("/", 3)
+    if any(address in url for address in signs["addresses"]):
+        return True
+    is_known = any(label in signs["names"] for label in host.split(".")[:-1])
+    return is_known and any(path) and not any(part in url for part in _SHARE_BUTTON)

@@ -1,12 +1,13 @@
-"""Where a page leads."""
+"""Where a page leads, what it loads, and what that says about the tool that made it."""
 
 from functools import lru_cache
 
+from audit.datafiles import table
 from audit.measure.html import Document, Element, outermost, resolve
 from audit.measure.kinds import kind_of_name
-from audit.measure.tables import folded, whole_phrases
+from audit.measure.words import folded, whole_phrases
 from audit.schema.page_facts import Link, PageFacts
-from audit.schema.site import PageKind
+from audit.schema.site import PageKind, Platform
 
 # Some 5,000 ordinary addresses. It bounds what a page can make us keep.
 MOST_LINK_CHARACTERS = 400_000
@@ -17,6 +18,21 @@ _SCRIPT_LINKS = (
     ":is(nav, [role=navigation]) :is([onclick*='location'], [routerlink], [data-href], "
     "a[href^='#/'], a[href^='#!/'], a[href^='javascript:' i][href*='location'])"
 )
+
+
+MOST_RESOURCES = 100
+
+RUNS = (
+    "script:is(:not([type]), [type=''], [type=module i], [type*=javascript i], "
+    "[type*=ecmascript i])"
+)
+_STYLESHEET = "link[href][rel~=stylesheet i]:not([rel~=alternate i], [disabled])"
+_BLOCKING_SCRIPT = f"head > {RUNS}[src]:not([async], [defer], [type=module i], [nomodule])"
+_BLOCKING_STYLESHEET = (
+    f"head > {_STYLESHEET}:is(:not([media]), [media=''], [media=all i], [media=screen i])"
+)
+# Browsers upgrade insecure images, audio and video by themselves, and refuse these.
+_INSECURE = f"{RUNS}[src^='http:' i], iframe[src^='http:' i], {_STYLESHEET}[href^='http:' i]"
 
 
 def record_links(page: PageFacts, document: Document, base: str) -> None:
@@ -60,3 +76,29 @@ def _read_label(label: str) -> tuple[bool, PageKind | None]:
 def _has_no_address(element: Element) -> bool:
     href = (element.attr("href") or "#").lower()
     return href.startswith(("#", "javascript:")) and not element.select_one("a[href]")
+
+
+def record_resources(page: PageFacts, document: Document, base: str) -> None:
+    page.stylesheets = _addresses(document.select(_STYLESHEET), "href", base)
+    page.scripts = _addresses(document.select(f"{RUNS}[src]"), "src", base)
+    page.blocking_scripts = len(document.select(_BLOCKING_SCRIPT))
+    page.blocking_stylesheets = len(document.select(_BLOCKING_STYLESHEET))
+    if page.url.startswith("https:") and not document.select_one(
+        "meta[content*='upgrade-insecure-requests' i]"
+    ):
+        page.insecure_resources = len(document.select(_INSECURE))
+
+    generators = (tag.attr("content") or "" for tag in document.select("meta[name=generator i]"))
+    clues = " ".join((*generators, *page.stylesheets, *page.scripts)).lower()
+    signs = table("site_signs")
+    page.is_documentation = any(sign in clues for sign in signs["generators"]["documentation"])
+    counts = {name: sum(map(clues.count, texts)) for name, texts in signs["platforms"].items()}
+    # One platform's site may embed another's widget.
+    likeliest = max(counts, key=counts.__getitem__)
+    page.platform = Platform(likeliest) if counts[likeliest] else None
+
+
+def _addresses(elements: list[Element], name: str, base: str) -> tuple[str, ...]:
+    written = filter(None, (element.attr(name) for element in elements[:MOST_RESOURCES]))
+    urls = filter(None, (resolve(href, base) for href in written))
+    return tuple(dict.fromkeys(urls))

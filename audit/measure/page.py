@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from audit.measure.bylines import record_byline
 from audit.measure.directives import record_directives
-from audit.measure.emptiness import looks_not_found, record_emptiness, surroundings_of
 from audit.measure.head import (
     declares_encoding,
     record_head,
@@ -14,16 +13,18 @@ from audit.measure.head import (
 )
 from audit.measure.html import Document, attribute, first_part, parse, resolve, text_of
 from audit.measure.identity import record_names
-from audit.measure.json_ld import JsonLd, read_json_ld
 from audit.measure.kinds import kind_of_name, kind_of_url
-from audit.measure.links import record_links
-from audit.measure.markup import record_markup, subjects
-from audit.measure.prose import record_prose
-from audit.measure.resources import record_resources
+from audit.measure.links import record_links, record_resources
+from audit.measure.main_text import (
+    looks_not_found,
+    record_emptiness,
+    record_main_text,
+    surroundings_of,
+)
+from audit.measure.markup import JsonLd, read_json_ld, record_markup, subjects
 from audit.measure.signs import record_sections, record_signs, signs_in_markup
-from audit.measure.tables import folded, searchable
 from audit.measure.usability import record_usability
-from audit.measure.words import count_words
+from audit.measure.words import count_words, folded, searchable
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import PageKind
 
@@ -83,7 +84,7 @@ def measure_page(
         record_sections(page, document)
     if page.kind is PageKind.ARTICLE:
         record_byline(page, document, json_ld, text)
-    record_prose(page, document, title)
+    record_main_text(page, document, title)
     record_emptiness(page, document, surroundings)
     page.looks_not_found = looks_not_found(page, title, heading)
     return page

@@ -1,21 +1,36 @@
 """The few requests that test the server rather than read a page."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 
 from audit.crawl.fetch import Ask, Fetcher
 from audit.crawl.ledger import Ledger
-from audit.crawl.llms_txt import judge_llms_txt
-from audit.crawl.reply import Reply
+from audit.crawl.reply import Reply, looks_like_html
 from audit.crawl.robots import Robots
 from audit.crawl.urls import Scope, has_public_name, origin, with_other_host, with_other_scheme
 from audit.schema.facts import Probes, Visit
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import LlmsTxt
 
+_HEADING = re.compile(r"^ {0,3}(?:#[ \t]+\S|=+[ \t]*$)")
+# Generators put a line or two of their own above the heading.
+_OPENING_LINES = 5
+
+
 _POSING_AS = "OAI-SearchBot"
 _MADE_UP_NAME = "siteaudit-no-such-page-7f3a9c"
+
+
+def judge_llms_txt(reply: Reply) -> LlmsTxt:
+    if not reply.ok or looks_like_html(reply.body):
+        return LlmsTxt.MISSING
+    lines = reply.body.decode("utf-8-sig", errors="replace").splitlines()
+    opening = [line for line in lines if line.strip()][:_OPENING_LINES]
+    if any(map(_HEADING.match, opening)):
+        return LlmsTxt.FOUND
+    return LlmsTxt.MISSING if reply.is_html else LlmsTxt.INVALID
 
 
 class Prober:

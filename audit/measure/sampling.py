@@ -11,7 +11,7 @@ from audit.isolation.pool import Lane
 from audit.measure.in_child import see_page
 from audit.schema.facts import KEY_KINDS
 from audit.schema.page_facts import PageFacts
-from audit.schema.sample import Sample, SamplePage, Seen
+from audit.schema.profile import Sample, SamplePage, Seen
 from audit.schema.site import PageKind
 from audit.schema.trail import Cleaning
 
@@ -125,7 +125,7 @@ def _sample(texts: list[SamplePage], pages: list[PageFacts]) -> Sample:
     return Sample(
         pages=tuple(texts),
         schema_types=tuple(sorted({name for page in pages for name in page.schema_types})),
-        language=pages[0].language or pages[0].prose.language,
+        language=pages[0].language or pages[0].main_text.language,
         country=next((page.country for page in pages if page.country), None),
         locality=next((page.locality for page in pages if page.locality), None),
     )

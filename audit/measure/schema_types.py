@@ -3,7 +3,7 @@
 from collections.abc import KeysView
 from functools import cache
 
-from audit.measure.tables import rows
+from audit.datafiles import rows
 
 
 def known_types() -> KeysView[str]:

@@ -9,7 +9,7 @@ from functools import cache
 
 from audit.measure.html import Document, outermost
 from audit.measure.kinds import kind_of_name
-from audit.measure.tables import folded, mentions
+from audit.measure.words import folded, mentions
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.site import PageKind
 
@@ -21,7 +21,7 @@ MOST_LABELS = 200
 _SELECTORS = {
     Sign.EMAIL: "a[href^='mailto:' i], a[href*='/email-protection']",
     Sign.CONTACT_FORM: "form textarea, iframe[src*=form i]",
-    Sign.ADDRESS: "iframe[src*=maps], a[href*='/maps'], a[href*='//maps.']",
+    Sign.POSTAL_ADDRESS: "iframe[src*=maps], a[href*='/maps'], a[href*='//maps.']",
     Sign.CART: "form[action*='/cart'], button[name=add-to-cart], a[href*=add-to-cart]",
     Sign.TESTIMONIALS: "blockquote, div[class*=testimonial i], div[class*=review i]",
 }
@@ -31,7 +31,7 @@ _STREETS = (
 )
 # Each starts at a digit, which lets the regex engine skip the text in between.
 _PATTERNS = {
-    Sign.ADDRESS: (
+    Sign.POSTAL_ADDRESS: (
         rf"\d(?:\w?,? (?:[\w'.-]{{1,20}} ){{0,3}}(?:{_STREETS})\b"
         r"|\d{3,4}(?<![\d.,]\d{5})(?<!\b(?:19|20)\d\d),? [a-zà-ÿ]{3}(?<! eur)"
         r"|[a-z]? \d[a-z]{2}\b(?<![ap]m|th|st|nd|rd)|\d{3} ?[a-z]{2} [a-z]{3}(?<=\d[a-z]{2} ...))"

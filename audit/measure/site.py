@@ -18,9 +18,8 @@ from audit.crawl.sitemaps import read_sitemaps
 from audit.crawl.typed_url import parse_typed_url
 from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
-from audit.isolation.allocator import return_free_memory
-from audit.isolation.parsers import PARSERS
-from audit.isolation.pool import Lane
+from audit.isolation.confinement import return_free_memory
+from audit.isolation.pool import PARSERS, Lane
 from audit.measure.in_child import measure_start_page, submit_page
 from audit.measure.kinds import kind_of_url
 from audit.measure.permissions import measure_robots
@@ -28,7 +27,7 @@ from audit.measure.probing import Prober
 from audit.measure.sampling import PageViewer, Sampler
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts
-from audit.schema.sample import Sample
+from audit.schema.profile import Sample
 from audit.schema.site import Failure
 
 _MOST_REFRESHES = 2
@@ -117,7 +116,7 @@ def measure_site(
             moved=_is_another_domain(entrance.typed, start.url),
             refreshed=entrance.refreshed,
             # Last, as the lines above give out numbers.
-            addresses=ledger.addresses(),
+            urls=ledger.urls(),
         )
 
 
@@ -138,7 +137,7 @@ def _enter(url: str, fetcher: Fetcher, lane: Lane) -> _Entrance:
     for _ in range(_MOST_REFRESHES):
         if not (page and (target := signpost_target(page))):
             break
-        onward = fetcher.get(target, Ask(fetcher.limits.page_bytes, is_page=True))
+        onward = fetcher.get(target, Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True))
         if not (onward_page := measure_start_page(lane, onward)):
             break
         onward.asked, onward.redirects = first.asked, reply.redirects + onward.redirects + 1
@@ -161,7 +160,7 @@ def _unread(entrance: _Entrance, now: datetime) -> SiteFacts:
     ledger, reply = Ledger(), entrance.reply
     start = replace(reply.visit(), number=ledger.note_file(reply))
     robots = measure_robots(entrance.robots, entrance.robots_reply, reply.asked, [], (), ledger)
-    return SiteFacts(now=now, start=start, robots=robots, addresses=ledger.addresses())
+    return SiteFacts(now=now, start=start, robots=robots, urls=ledger.urls())
 
 
 def _is_another_domain(typed: str, start: str) -> bool:

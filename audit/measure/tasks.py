@@ -4,12 +4,12 @@ import gc
 from collections.abc import Mapping
 
 from audit.crawl.reply import Reply
-from audit.measure.emptiness import LITTLE_TEXT
 from audit.measure.html import TooComplex, parse
+from audit.measure.main_text import LITTLE_TEXT
 from audit.measure.page import measure_page
 from audit.measure.visible.text import inspect_hidden, read_visible
 from audit.schema.page_facts import Measured
-from audit.schema.sample import Seen
+from audit.schema.profile import Seen
 
 _FIRST_PAGE = b"""<html lang=en><meta charset=utf-8><title>Mill Cycles</title><h1>Repairs</h1>
 <a href=/about>About us</a><p>%s""" % (b"We mend bicycles of every age beside the canal. " * 30)

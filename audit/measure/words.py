@@ -1,8 +1,11 @@
-"""Counts words, also in scripts that leave no spaces between them."""
+"""Counts words, also in scripts without spaces, and looks for those on our lists."""
 
 import re
 import string
 from functools import cache
+
+from audit.datafiles import table
+from audit.names import words_of
 
 # Chinese and Japanese words average about two characters; Thai, Lao, Burmese and Khmer, five.
 _UNSPACED = (
@@ -16,6 +19,40 @@ _UNSPACED_BLOCKS = b"\xe0\xe1\xe3\xe4\xe5\xe6\xe7\xe8\xe9"
 _SYMBOL_BLOCKS = b"\xc2\xe2\xe3\xef\xf0"
 _NOT_LETTERS = string.punctuation.encode() + _SYMBOL_BLOCKS + bytes(range(0x80, 0xC0))
 _SPACE_OR_LETTER = b" " * 33 + b"a" * 223
+
+
+def listed(phrases: str) -> list[str]:
+    return [phrase.strip() for phrase in phrases.split(",")]
+
+
+def folded(text: str) -> str:
+    return " ".join(words_of(text))
+
+
+@cache
+def whole_phrases(name: str) -> frozenset[str]:
+    """To be compared with `folded` text."""
+    return frozenset(map(folded, listed(table("page_words")["whole"][name])))
+
+
+def mentions(name: str, text: str) -> bool:
+    """Whether `searchable` text holds a phrase of that list."""
+    return any(map(text.__contains__, _phrases_within(name)))
+
+
+def searchable(text: str) -> str:
+    return text.lower().replace("’", "'").replace("\u00a0", " ").replace("\u202f", " ")
+
+
+@cache
+def stop_words(language: str | None) -> frozenset[str]:
+    """Empty for a language whose words we do not know."""
+    return frozenset(table("page_words")["stop_words"].get(language, "").split())
+
+
+@cache
+def _phrases_within(name: str) -> list[str]:
+    return listed(table("page_words")["within"][name])
 
 
 def count_words(text: str) -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum, auto
 
-from audit.schema.addresses import Address
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import (
     Access,
@@ -17,6 +16,7 @@ from audit.schema.site import (
     SiteSummary,
 )
 from audit.schema.trail import Cleaning
+from audit.schema.urls import NumberedUrl
 
 # The pages that customers look for, most telling first.
 KEY_KINDS = (PageKind.SERVICES, PageKind.ABOUT, PageKind.CONTACT, PageKind.PRICES)
@@ -121,7 +121,7 @@ class SiteFacts:
     start: Visit
     # Numbered from 1, the start page first. Empty if the site could not be read.
     pages: tuple[PageFacts, ...] = ()
-    addresses: tuple[Address, ...] = field(default=(), repr=False)
+    urls: tuple[NumberedUrl, ...] = field(default=(), repr=False)
     # Every address of the site that we asked for as a page or a link's target.
     visits: Mapping[str, Visit] = field(default_factory=dict, repr=False)
     # The addresses of the site that each page links to, spelt as in `visits`.
@@ -143,7 +143,7 @@ class SiteFacts:
 
     def numbers_of(self, *urls: str) -> list[int]:
         """The fix-list numbers of these addresses."""
-        return [address.number for address in self.addresses if address.url in urls]
+        return [address.number for address in self.urls if address.url in urls]
 
     def summary(self) -> SiteSummary:
         linked = set().union(*self.links.values())

@@ -49,7 +49,7 @@ class Cause(Record):
     targets: tuple[Count, ...] = ()
 
 
-class Result(Record):
+class CheckResult(Record):
     """One check over the whole site. It has no causes if it was not measured or does not apply."""
 
     check: CheckId

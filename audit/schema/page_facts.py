@@ -44,7 +44,7 @@ class Sign(Flag):
     PHONE = auto()
     EMAIL = auto()
     CONTACT_FORM = auto()
-    ADDRESS = auto()
+    POSTAL_ADDRESS = auto()
     HOURS = auto()
     PRICE = auto()
     FIGURES = auto()
@@ -60,7 +60,7 @@ class Sign(Flag):
 
 
 @dataclass(frozen=True, slots=True)
-class Prose:
+class MainText:
     """The main text: what is left of a page without its menus, footer and code samples."""
 
     words: Count = 0
@@ -169,7 +169,7 @@ class PageFacts:
     favicon: bool = False
 
     word_count: Count = 0
-    prose: Prose = Prose()
+    main_text: MainText = MainText()
     signs: Sign = Sign.NONE
     # The last digits of the phone numbers that it shows or links to.
     phones: frozenset[int] = frozenset()
@@ -201,7 +201,7 @@ class PageFacts:
 
     @property
     def text_digest(self) -> str | None:
-        return self.prose.digest
+        return self.main_text.digest
 
     def summary(self) -> PageSummary:
         return PageSummary(**{name: getattr(self, name) for name in PageSummary.model_fields})

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from audit.schema.findings import Category, Result, Step
-from audit.schema.picks import Profile
+from audit.schema.findings import Category, CheckResult, Step
+from audit.schema.profile import Profile
 from audit.schema.record import CheckId, Record, Score
 from audit.schema.site import PageSummary, SiteSummary
 from audit.schema.visibility import Visibility
@@ -26,6 +26,6 @@ class Report(Record):
     categories: dict[Category, Score | None] = Field(default_factory=dict)
     site: SiteSummary
     pages: tuple[PageSummary, ...] = ()
-    findings: tuple[Result, ...] = ()
+    findings: tuple[CheckResult, ...] = ()
     profile: Profile
     visibility: Visibility

@@ -1,11 +1,33 @@
-"""What an admin needs to reconstruct an audit. It holds no word of the site."""
+"""How far an audit has got, and what an admin needs to reconstruct it. It holds no site's words."""
 
 from collections.abc import Callable
 from enum import StrEnum, auto
 from typing import Literal
 
-from audit.schema.record import Count, Digest, Record
-from audit.schema.visibility import Provider, Trouble
+from audit.schema.record import Count, Digest, Provider, Record
+from audit.schema.visibility import ProviderError
+
+
+class Stage(StrEnum):
+    WAITING = auto()
+    CRAWLING = auto()
+    READING = auto()
+    WRITING = auto()
+    ASKING = auto()
+
+
+_SPANS = {
+    Stage.WAITING: (0, 0),
+    Stage.CRAWLING: (2, 40),
+    Stage.READING: (40, 45),
+    Stage.WRITING: (45, 50),
+    Stage.ASKING: (50, 99),
+}
+
+
+def percent_done(stage: Stage, done: int, total: int) -> int:
+    start, end = _SPANS[stage]
+    return start + (end - start) * min(done, total) // max(total, 1)
 
 
 class Role(StrEnum):
@@ -32,7 +54,7 @@ class Call(Record):
     searches: Count = 0
     micro_dollars: Count = 0
     milliseconds: Count = 0
-    trouble: Trouble | None = None
+    trouble: ProviderError | None = None
 
 
 class GateDecision(Record):

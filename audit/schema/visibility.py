@@ -13,6 +13,7 @@ from audit.schema.record import (
     Fraction,
     LanguageCode,
     PatternKey,
+    Provider,
     Record,
     SourcePlatform,
 )
@@ -22,13 +23,7 @@ MOST_NAMES = 15
 Rank = Annotated[int, Field(ge=1, le=MOST_NAMES)]
 
 
-class Provider(StrEnum):
-    OPENAI = auto()
-    PERPLEXITY = auto()
-    ANTHROPIC = auto()
-
-
-class Trouble(StrEnum):
+class ProviderError(StrEnum):
     """Why a call to a model gave nothing that we can count."""
 
     NO_SEARCH = auto()
@@ -108,7 +103,7 @@ class Answer(Record):
     provider: Provider
     asked_at: datetime
     reused: bool = False
-    trouble: Trouble | None = None
+    trouble: ProviderError | None = None
     named: bool = False
     # None when the assistant did not say what it cited.
     cited: bool | None = None
@@ -174,3 +169,26 @@ class Visibility(Record):
     competitors: tuple[Competitor, ...] = ()
     sources: tuple[SourceCount, ...] = ()
     explanations: tuple[Explanation, ...] = ()
+
+
+class ObservedName(Record):
+    key: Digest
+    # The hashes by which a site knows this name for its own.
+    aliases: tuple[Digest, ...] = ()
+    # The cited sources, by position, whose domain it is the name of.
+    domains: tuple[Count, ...] = ()
+    name: Screened | None = None
+
+
+class Observation(Record):
+    """The addresses of its sources are kept apart, in order, the cited ones first."""
+
+    asked_at: datetime
+    names: Annotated[tuple[ObservedName, ...], Field(max_length=MOST_NAMES)] = ()
+    # Hashes of everything that the answer names, whether or not the extractor listed it.
+    keys: tuple[Digest, ...] = ()
+    sources: Count = 0
+    # None when the assistant did not say what it cited.
+    cited: Count | None = None
+    # False when it may have read more than these sources.
+    all_sources_known: bool = False

@@ -10,18 +10,18 @@ from itertools import islice
 
 from audit.names import CONJUNCTIONS, Words, core_words, fingerprint, key_of, words_of
 from audit.schema.record import Digest
-from audit.visibility.identity import Identity, identity_of
-from audit.visibility.name_forms import (
+from audit.site import host_key
+from audit.visibility.answer_text import AnswerText, name_like_runs, read, url_of
+from audit.visibility.identity import (
     LONGEST_NAME,
-    address_key,
-    domain_key,
+    Identity,
     domain_words,
     forms_of,
+    identity_of,
     listed_key,
     parts_of,
+    site_key,
 )
-from audit.visibility.prose import Prose, read, url_of
-from audit.visibility.runs import name_like_runs
 
 __all__ = [
     "Identity",
@@ -53,14 +53,14 @@ def name_keys(answer: str, extracted: Sequence[str]) -> frozenset[Digest]:
         keys.update(map(key_of, forms_of(words)))
     for index, word in enumerate(prose.words):
         if word.url and len(keys) < 2 * MOST_RUNS and not prose.disowns(range(index, index + 1)):
-            keys.update(filter(None, [address_key(word.url)]))
+            keys.update(filter(None, [site_key(word.url)]))
     return frozenset(keys)
 
 
 def own_keys(name: str) -> frozenset[Digest]:
     """The hashes of one name, by which it can be recognised once its text is gone."""
     if url := url_of(name):
-        return frozenset(filter(None, [address_key(url)]))
+        return frozenset(filter(None, [site_key(url)]))
     return frozenset(
         key
         for words in _readings(name)
@@ -69,22 +69,22 @@ def own_keys(name: str) -> frozenset[Digest]:
 
 
 def is_named(identity: Identity, keys: Collection[Digest]) -> bool:
-    return not {*identity.names, *identity.addresses}.isdisjoint(keys)
+    return not {*identity.names, *identity.sites}.isdisjoint(keys)
 
 
 def is_own_url(identity: Identity, url: str) -> bool:
-    return address_key(url) in identity.addresses
+    return site_key(url) in identity.sites
 
 
 def may_write_at(identity: Identity, url: str) -> bool:
     """A site at example.com/~anna may run the whole host, and one on Instagram posts under /p/."""
-    return is_own_url(identity, url) or domain_key(url) in identity.domains
+    return is_own_url(identity, url) or host_key(url) in identity.domains
 
 
 def names_domain(name: str, url: str) -> bool:
     """Whether the name is that of the URL's domain, with not a word more."""
     if own_url := url_of(name):
-        return address_key(own_url) == address_key(url)
+        return site_key(own_url) == site_key(url)
     words, label = words_of(name), domain_words(url)
     spellings = (words, core_words(words), [word for word in words if word not in CONJUNCTIONS])
     labels = {"".join(label), "".join(core_words(label))}
@@ -117,7 +117,7 @@ def _readings(name: str) -> list[Words]:
     return [words_of(name[:LONGEST_NAME]), *parts[:glossed]] if parts else []
 
 
-def _unlisted_names(prose: Prose, accounted_for: set[int]) -> Iterator[Words]:
+def _unlisted_names(prose: AnswerText, accounted_for: set[int]) -> Iterator[Words]:
     for run in name_like_runs(prose.words):
         if not accounted_for.issuperset(run) and not prose.disowns(run):
             *words, last = (prose.words[index].text for index in run)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from audit.gate.domain import site_key
-from audit.llm.replies.envelope import Prose
+from audit.llm.replies import AssistantReply
 from audit.names import fingerprint
-from audit.schema.observation import Observation, ObservedName
-from audit.schema.visibility import Answer, Citation, Mention, Provider, SourceKind
-from audit.visibility.links import tidied
+from audit.schema.record import Provider
+from audit.schema.visibility import Answer, Citation, Mention, Observation, ObservedName, SourceKind
+from audit.site import site_name
+from audit.visibility.answer_text import read
 from audit.visibility.matching import (
     Identity,
     is_named,
@@ -20,8 +20,7 @@ from audit.visibility.matching import (
     names_domain,
     own_keys,
 )
-from audit.visibility.prose import read
-from audit.visibility.sources import citation_of
+from audit.visibility.sources import citation_of, tidied
 
 MOST_CITED = 30
 MOST_SOURCES = 200
@@ -36,7 +35,7 @@ class Observed:
     texts: tuple[str, ...] = field(repr=False)
 
 
-def observe(prose: Prose, extracted: Sequence[str]) -> Observed:
+def observe(prose: AssistantReply, extracted: Sequence[str]) -> Observed:
     cited = dict.fromkeys(map(tidied, prose.cited or ()))
     sources = cited | dict.fromkeys(map(tidied, prose.consulted or ()))
     urls = tuple(filter(None, sources))[:MOST_SOURCES]
@@ -61,17 +60,17 @@ def observe(prose: Prose, extracted: Sequence[str]) -> Observed:
     return Observed(observation, urls, texts)
 
 
-def _tells_every_site(prose: Prose) -> bool:
+def _tells_every_site(prose: AssistantReply) -> bool:
     """An address that tidying gives to another site would hide that the audited one was read."""
     return prose.consulted is not None and all(
-        site_key(url) == site_key(tidied(url) or "")
+        site_name(url) == site_name(tidied(url) or "")
         for url in (*(prose.cited or ()), *prose.consulted)
     )
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """Loads the tables that judging an answer needs, or a dozen answers would load them at once."""
-    observe(Prose("Try Corner Bakery.", ("https://example.com/",), ()), ["Corner Bakery"])
+    observe(AssistantReply("Try Corner Bakery.", ("https://example.com/",), ()), ["Corner Bakery"])
 
 
 def _recommended(extracted: Sequence[str], answer: str) -> tuple[str, ...]:

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from audit.gate.release import Gate
-from audit.llm.forms import Clerk
+from audit.llm.structured import StructuredModel
 from audit.llm.writer import write
 from audit.names import words_of
-from audit.schema.picks import Profile
+from audit.profile.questions import brief, catalog_questions, worded
+from audit.schema.profile import Profile
 from audit.schema.trail import Note, TextField
 from audit.schema.visibility import Intent, Origin, Question
 from audit.settings import Settings
 from audit.visibility.matching import Identity, is_named, name_keys
-from audit.visibility.patterns import catalog_questions, worded
-from audit.vocabulary.questions import brief
-from audit.wording import LANGUAGES, Catalog
+from audit.wording import Catalog
 
 # Asked for beyond what is needed, since some may be dropped.
 SPARE_QUESTIONS = 2
@@ -23,7 +22,7 @@ SPARE_QUESTIONS = 2
 
 @dataclass(frozen=True)
 class Questionnaire:
-    clerk: Clerk | None
+    model: StructuredModel | None
     catalog: Catalog
     settings: Settings
     gate: Gate
@@ -33,7 +32,7 @@ class Questionnaire:
         """Half from the catalog and half from the writer, then the operator's."""
         wanted = self.settings.questions
         patterns = catalog_questions(profile, self.catalog)
-        in_catalog = (profile.language or "en") in LANGUAGES
+        in_catalog = all(each.language == (profile.language or "en") for each in patterns)
         fixed = patterns[: (wanted + 1) // 2] if in_catalog else []
         drafts = self._written(profile, fixed, wanted - len(fixed))
         extras = [(None, text.strip()) for text in self.settings.extra_questions]
@@ -48,25 +47,25 @@ class Questionnaire:
     def searchable(self, question: Question, profile: Profile) -> str | None:
         if question.pattern:
             return worded(question, profile, self.catalog)
-        return self.gate.release(TextField.QUESTION, [question.text], question.language)[0]
+        return self.gate.release(TextField.QUESTION, [question.text])[0]
 
     def _written(
         self, profile: Profile, fixed: Sequence[Question], count: int
     ) -> list[tuple[Intent, str]]:
-        if not (self.clerk and count and profile.trades):
+        if not (self.model and count and profile.trades):
             return []
         covered = [question.intent for question in fixed]
         intents = list(islice(cycle(sorted(Intent, key=covered.count)), count + SPARE_QUESTIONS))
         taken = [text for each in fixed if (text := worded(each, profile, self.catalog))]
         about = brief(profile, self.catalog)
-        return write(self.clerk, about, profile.language or "en", intents, taken, self.note)
+        return write(self.model, about, profile.language or "en", intents, taken, self.note)
 
     def _gated(
         self, origin: Origin, drafts: Sequence[tuple[Intent | None, str]], language: str
     ) -> list[Question]:
         """Text admitted during an outage of moderation is not released, so it is left out too."""
-        sealed = self.gate.admit(TextField.QUESTION, [text for _, text in drafts], language)
-        released = self.gate.release(TextField.QUESTION, sealed, language)
+        sealed = self.gate.admit(TextField.QUESTION, [text for _, text in drafts])
+        released = self.gate.release(TextField.QUESTION, sealed)
         return [
             Question(origin=origin, language=language, intent=intent, text=item)
             for (intent, _), item, text in zip(drafts, sealed, released, strict=True)

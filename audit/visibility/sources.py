@@ -1,13 +1,31 @@
-"""Tells what kind of place a cited address is, from a closed list of platforms."""
+"""The URLs that an assistant cites: made safe to keep, and placed on a closed list of platforms."""
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
-import rtoml
-
+from audit.datafiles import table
 from audit.schema.visibility import Citation, SourceKind
+from audit.site import ascii_host
+
+LONGEST_URL = 2000
+
+
+def tidied(url: str) -> str | None:
+    """A plain web address with no tracking parameters, or None if it cannot be made one."""
+    try:
+        parts = urlsplit(url.strip())
+        name, colon, port = parts.netloc.partition(":")
+        name = name if name.isascii() else ascii_host(name)
+        host = name + colon + port
+        kept = (pair for pair in parts.query.split("&") if not pair.lower().startswith("utm_"))
+        bare = parts._replace(netloc=host, query="&".join(kept), fragment="").geturl()
+        tidy = quote(bare, safe="%/:?&=@[]!$()*+,;~")
+    except ValueError:
+        return None
+    # Browsers and parsers disagree about where the host is when a user name comes before it.
+    plain = parts.scheme in ("http", "https") and name and "@" not in host
+    return tidy if plain and len(tidy) <= LONGEST_URL else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +53,10 @@ def citation_of(url: str) -> Citation:
 
 @cache
 def _platforms() -> _Platforms:
-    table = rtoml.loads((files("audit.data") / "source_platforms.toml").read_text(encoding="utf-8"))
+    listed = table("source_platforms")
     official = Citation(kind=SourceKind.OFFICIAL)
-    platforms = _Platforms({}, dict.fromkeys(table["official_domains"], official))
-    for kind, entries in table["platforms"].items():
+    platforms = _Platforms({}, dict.fromkeys(listed["official_domains"], official))
+    for kind, entries in listed["platforms"].items():
         for key, entry in entries.items():
             platforms.names[key] = entry["name"]
             platforms.by_address.update(

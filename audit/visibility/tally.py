@@ -1,47 +1,98 @@
 """Counts the answers. Every figure of the report's visibility section is computed here."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from audit.schema.findings import Result, Status
-from audit.schema.picks import Profile
+from audit.providers import PROVIDERS
+from audit.schema.findings import CheckResult, Status
+from audit.schema.profile import Profile
+from audit.schema.record import Digest, Provider
+from audit.schema.screened import Screened
 from audit.schema.site import Permission, SiteSummary
 from audit.schema.visibility import (
     Answer,
+    Competitor,
     Explanation,
+    Mention,
     NotMeasured,
-    Provider,
     Question,
     Share,
     SourceCount,
     Tally,
     Visibility,
 )
-from audit.visibility.competitors import Businesses, voices
 from audit.wording import Catalog
 
+MOST_COMPETITORS = 10
+# One mention may be chance.
+RECURRING = 2
+
+
 QUESTIONS_TO_TRY = 6
-SEARCH_CRAWLERS = {
-    Provider.OPENAI: "OAI-SearchBot",
-    Provider.PERPLEXITY: "PerplexityBot",
-    Provider.ANTHROPIC: "Claude-SearchBot",
-}
 _Z_95 = 1.959964
+
+
+class Businesses:
+    """Every business but the audited one, each under one key and its commonest spelling.
+
+    A mention has text only if its answer can be trusted for it. Sharing that text with the other
+    mentions is how a name from an answer that read the site comes to be shown.
+    """
+
+    def __init__(self, answers: Sequence[Answer]) -> None:
+        mentions = [mention for each in answers for mention in each.mentions if not mention.own]
+        forms = {mention.key: len(mention.aliases) for mention in mentions}
+        # Of the forms of a name that were met, the shortest has the fewest forms itself.
+        self._keys = {
+            mention.key: min(
+                forms.keys() & {mention.key, *mention.aliases}, key=lambda key: (forms[key], key)
+            )
+            for mention in mentions
+        }
+        spellings: dict[Digest, Counter[Screened]] = defaultdict(Counter)
+        for mention in mentions:
+            if mention.name is not None:
+                spellings[self._keys[mention.key]][mention.name] += 1
+        self._names = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+
+    def merged(self, answer: Answer) -> Answer:
+        return answer.model_copy(update={"mentions": tuple(map(self._merged, answer.mentions))})
+
+    def _merged(self, mention: Mention) -> Mention:
+        if mention.own:
+            return mention
+        key = self._keys[mention.key]
+        return Mention(key=key, name=self._names.get(key))
+
+
+def voices(answers: Sequence[Answer]) -> tuple[float | None, tuple[Competitor, ...]]:
+    """The site's share of voice, and its recurring competitors with theirs, from merged answers."""
+    counts = Counter(
+        mention for each in answers for mention in dict.fromkeys(each.mentions) if not mention.own
+    )
+    recurring = [(mention, count) for mention, count in counts.most_common() if count >= RECURRING]
+    own = sum(answer.named for answer in answers)
+    total = own + sum(count for _, count in recurring)
+    competitors = tuple(
+        Competitor(key=mention.key, name=mention.name, answers=count, share_of_voice=count / total)
+        for mention, count in recurring[:MOST_COMPETITORS]
+    )
+    return own / total if total else None, competitors
 
 
 def unmeasured(reason: NotMeasured, profile: Profile, catalog: Catalog) -> Visibility:
     if not profile.trades:
         return Visibility(not_measured=reason)
     # An audit with no reader has no trade, and need not load the vocabulary.
-    from audit.visibility.patterns import catalog_questions
+    from audit.profile.questions import catalog_questions
 
     questions = catalog_questions(profile, catalog)[:QUESTIONS_TO_TRY]
     return Visibility(not_measured=reason, questions=tuple(questions))
 
 
 def tally(
-    questions: Sequence[Question], site: SiteSummary, findings: Sequence[Result]
+    questions: Sequence[Question], site: SiteSummary, findings: Sequence[CheckResult]
 ) -> Visibility:
     businesses = Businesses([answer for each in questions for answer in each.answers])
     merged = tuple(
@@ -54,8 +105,8 @@ def tally(
         return Visibility(not_measured=NotMeasured.NO_ANSWER, questions=merged)
     assistants = {
         provider: _tally_of(its_answers)
-        for provider in Provider
-        if (its_answers := [answer for answer in answers if answer.provider is provider])
+        for provider in PROVIDERS
+        if (its_answers := [answer for answer in answers if answer.provider == provider])
     }
     share_of_voice, competitors = voices(counted)
     return Visibility(
@@ -108,13 +159,13 @@ def _sources(answers: Sequence[Answer]) -> tuple[SourceCount, ...]:
 
 
 def _explanations(
-    assistants: dict[Provider, Tally], site: SiteSummary, findings: Sequence[Result]
+    assistants: dict[Provider, Tally], site: SiteSummary, findings: Sequence[CheckResult]
 ) -> Iterator[Explanation]:
     unindexable = any(each.check == "indexable" and each.status is Status.FAIL for each in findings)
     for provider, counts in assistants.items():
         if counts.named.n == 0 or counts.named.k or counts.cited.k:
             continue
-        if site.crawlers.get(SEARCH_CRAWLERS[provider]) is Permission.BLOCKED:
+        if site.crawlers.get(PROVIDERS[provider].crawler or "") is Permission.BLOCKED:
             yield Explanation(provider=provider, check="search_crawlers")
         if unindexable:
             yield Explanation(provider=provider, check="indexable")

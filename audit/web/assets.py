@@ -1,12 +1,14 @@
-"""The stylesheet, scripts and logo."""
+"""The stylesheet, scripts and logo, and the key that our crawler signs with."""
 
 from functools import cache
 from importlib.resources import files
+from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from audit.render.templates import stylesheet
+from audit.crawl.bot_auth import DIRECTORY_PATH
+from audit.report.html import stylesheet
 from audit.web.context import service
 
 blueprint = Blueprint("assets", __name__)
@@ -26,6 +28,13 @@ def script(name: str) -> AnyResponse:
 def logo() -> AnyResponse:
     brand = service().brand
     return _cacheable(brand.logo, brand.logo_type) if brand.logo else abort(404)
+
+
+@blueprint.get(DIRECTORY_PATH)
+def crawler_key() -> Response:
+    signer = service().dependencies.guard.signer or abort(404)
+    body, headers = signer.directory(urlsplit(service().settings.base_url).netloc)
+    return Response(body, headers=headers)
 
 
 @cache

@@ -1,16 +1,33 @@
-"""What every page needs to know about the request."""
+"""What every view needs: the service, the language, the client, and ways to answer."""
 
+from collections.abc import Iterable
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from itertools import chain
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import current_app, request, session
+from flask import Response, current_app, request
 from flask_wtf.csrf import generate_csrf
 
-from audit.render.templates import render
-from audit.service.parts import Service
-from audit.wording import LANGUAGES, Wording
+from audit.audits.intake import Refusal
+from audit.audits.urls import open_fix_list
+from audit.db.tables import Audit
+from audit.report.fix_list import csv_heading, csv_rows
+from audit.report.html import render
+from audit.report.spreadsheet import csv_lines
+from audit.service import Service
+from audit.wording import Wording
 
+LANGUAGE_COOKIE = "siteaudit_language"
+STATUS_OF = {
+    Refusal.PAUSED: 503,
+    Refusal.QUEUE_FULL: 503,
+    Refusal.CLIENT_LIMIT: 429,
+    Refusal.RECIPIENT_LIMIT: 429,
+    Refusal.DOMAIN_LIMIT: 429,
+    Refusal.QUARANTINED: 403,
+    Refusal.PROOF_SPENT: 400,
+}
 # One household or server commonly holds a whole prefix of this length.
 _IPV6_PREFIX = 56
 
@@ -24,8 +41,8 @@ def language() -> str:
     accepted = (
         tag.partition("-")[0].lower() for tag, quality in request.accept_languages if quality
     )
-    for choice in (request.args.get("lang"), session.get("lang"), *accepted):
-        if choice in LANGUAGES:
+    for choice in (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), *accepted):
+        if choice in service().catalog.languages:
             return str(choice)
     return service().settings.operator_language
 
@@ -38,7 +55,22 @@ def in_each_language() -> dict[str, str]:
     if request.method != "GET":
         return {}
     query = request.args.to_dict()
-    return {code: f"?{urlencode(query | {'lang': code})}" for code in LANGUAGES}
+    return {code: f"?{urlencode(query | {'lang': code})}" for code in service().catalog.languages}
+
+
+def client() -> str:
+    """Whom limits count against."""
+    ip, proxies = request.remote_addr or "", service().settings.trusted_proxies
+    try:
+        # Unless told otherwise, a peer on this machine is our proxy: no visitor connects from here.
+        hops = int(ip_address(ip).is_loopback) if proxies is None else proxies
+        forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
+        found = ip_address(forwarded[-hops] if 0 < hops <= len(forwarded) else ip)
+    except ValueError:
+        return "unknown"
+    if not isinstance(found, IPv6Address):
+        return str(found)
+    return str(found.ipv4_mapped or IPv6Network((int(found), _IPV6_PREFIX), strict=False))
 
 
 def page(template: str, **context: Any) -> str:
@@ -51,12 +83,13 @@ def message(key: str, status: int = 200) -> tuple[str, int]:
     return page("site/message.html", key=key), status
 
 
-def client() -> str:
-    """Whom limits count against."""
-    try:
-        address = ip_address(request.remote_addr or "")
-    except ValueError:
-        return "unknown"
-    if not isinstance(address, IPv6Address):
-        return str(address)
-    return str(address.ipv4_mapped or IPv6Network((int(address), _IPV6_PREFIX), strict=False))
+def csv_download(name: str, heading: Iterable[str], rows: Iterable[Iterable[object]]) -> Response:
+    disposition = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(csv_lines(chain([heading], rows)), mimetype="text/csv", headers=disposition)
+
+
+def fix_list_download(audit: Audit, language: str) -> Response:
+    """For a route that has checked who is asking."""
+    words = service().catalog.wording(language)
+    rows = csv_rows(open_fix_list(service(), audit, language), words)
+    return csv_download("fix-list.csv", csv_heading(words), rows)

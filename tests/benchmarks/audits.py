@@ -13,7 +13,7 @@ from pathlib import Path
 
 import requests
 
-from audit.store.tables import new_token
+from audit.db.tables import new_token
 from tests.benchmarks.measuring import SITEAUDIT, cost_of, real_site, seconds
 from tests.support.models import stand_in
 from tests.support.processes import Visitor, eventually, free_port, running, server
@@ -52,7 +52,7 @@ def running_service(folder, *, apart=False):
         def audit_at_once(count):
             """Nothing is reused: not an audit, an answer or a verdict."""
             with harness.database.write() as session:
-                for table in ("shelved", "verdict"):
+                for table in ("cached_answer", "verdict"):
                     session.connection().exec_driver_sql(f"DELETE FROM {table}")
             batch = new_token()
             with ThreadPoolExecutor(count) as visitors:

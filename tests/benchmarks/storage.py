@@ -5,20 +5,25 @@ from datetime import timedelta
 
 from sqlmodel import insert
 
-from audit.store.tables import Audit, Hit, Lead, StoredReport, new_token, now
+from audit.db.tables import Audit, Contact, Hit, Request, StoredReport, new_token, now
+from audit.db.url_tables import Site
 from tests.benchmarks.measuring import SITEAUDIT, cost_of, median_seconds
 from tests.support.service import Harness
 
 
 def fill(harness, numbers, *, with_reports):
-    """Copies of the first audit, each with its own domain, lead and uses of the limits."""
-    audit, lead = (harness.rows(table)[0].model_dump() for table in (Audit, Lead))
+    """Copies of the first audit, each with its own site, contact, request and uses of limits."""
+    audit, request = (harness.rows(table)[0].model_dump() for table in (Audit, Request))
     body = harness.rows(StoredReport)[0].body
-    rows = {Audit: [], Lead: [], Hit: [], StoredReport: []}
+    rows = {Site: [], Audit: [], Contact: [], Request: [], Hit: [], StoredReport: []}
     for n in numbers:
-        key, when = new_token(), {"created_at": now() - timedelta(seconds=n)}
-        rows[Audit].append(audit | when | {"id": key, "start": key, "domain": f"site{n}.example"})
-        rows[Lead].append(lead | when | {"id": key, "audit_id": key, "email": f"v{n}@example.com"})
+        key, site, email = new_token(), Site.at(f"https://site{n}.example/"), f"v{n}@example.com"
+        shared = {"id": key, "site_id": site.id, "created_at": now() - timedelta(seconds=n)}
+        rows[Site].append(site.model_dump())
+        rows[Audit].append(audit | shared | {"domain": site.domain})
+        rows[Contact].append({"id": key, "email": email})
+        ids = dict.fromkeys(("link", "audit_id", "contact_id", "lead_id"), key)
+        rows[Request].append(request | shared | ids | {"email": email})
         rows[Hit] += ({"key": new_token(), "at": now(), "id": key} for _ in range(3))
         rows[StoredReport] += [{"audit_id": key, "body": body}] * with_reports
     with harness.database.write() as session:

@@ -1,7 +1,7 @@
 import pytest
 
 from audit.checks import basics
-from audit.schema.page_facts import Alternate, Prose, Sign
+from audit.schema.page_facts import Alternate, MainText, Sign
 from tests.support.facts import a_site, an_inner_page, verdict
 from tests.support.pages import ORIGIN, a_page
 
@@ -17,11 +17,11 @@ from tests.support.pages import ORIGIN, a_page
         (basics.heading_order, {"dividers": 4, "skipped_heading_levels": 2}, "skips"),
         (basics.language_declared, {}, "declared"),
         (basics.language_declared, {"declares_language": False}, "missing"),
-        (basics.language_matches, {"prose": Prose(language="en")}, "matches"),
-        (basics.language_matches, {"prose": Prose(language="fr")}, "differs"),
+        (basics.language_matches, {"main_text": MainText(language="en")}, "matches"),
+        (basics.language_matches, {"main_text": MainText(language="fr")}, "differs"),
         (
             basics.language_matches,
-            {"language": "no", "prose": Prose(language="nb")},
+            {"language": "no", "main_text": MainText(language="nb")},
             "not_measured",
         ),
         (basics.language_matches, {}, "not_measured"),

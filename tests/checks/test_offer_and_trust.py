@@ -2,7 +2,7 @@ import pytest
 
 from audit.checks import offer, trust
 from audit.schema.page_facts import Link, Sign
-from audit.schema.picks import Profile, Reach, Sector
+from audit.schema.profile import Profile, Reach, Sector
 from audit.schema.site import PageKind
 from tests.support.facts import a_site, an_inner_page, verdict
 from tests.support.pages import ORIGIN, a_page
@@ -21,7 +21,7 @@ every_search = pytest.mark.parametrize(
         (trust.about_page, {"links": (Link(f"{ORIGIN}/7", kind_hint=PageKind.ABOUT),)}),
         (trust.about_page, {"signs": Sign.ABOUT_SECTION}),
         (trust.contact_details, {"signs": Sign.PHONE}),
-        (trust.postal_address, {"signs": Sign.ADDRESS}),
+        (trust.postal_address, {"signs": Sign.POSTAL_ADDRESS}),
         (trust.opening_hours, {"signs": Sign.HOURS}),
         (trust.legal_pages, {"links": (Link(f"{ORIGIN}/mentions-legales"),)}),
         (trust.official_profiles, {"links": (Link("https://www.yelp.com/biz/a"),)}),

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from audit.checks.run import all_checks, run_check, run_checks
 from audit.schema.findings import Status
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from tests.support.facts import a_site, an_inner_page
 from tests.support.pages import a_page
 

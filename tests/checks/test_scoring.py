@@ -1,8 +1,8 @@
 from audit.checks.run import run_checks
 from audit.checks.scoring import score
 from audit.schema.facts import RobotsFacts
-from audit.schema.findings import Category, Result, Status
-from audit.schema.picks import Profile
+from audit.schema.findings import Category, CheckResult, Status
+from audit.schema.profile import Profile
 from audit.schema.site import Permission
 from tests.support.facts import a_site
 from tests.support.pages import a_page
@@ -10,7 +10,7 @@ from tests.support.pages import a_page
 
 def result(check, weight, credit, cap=None, category=Category.BASICS):
     status = {1: Status.PASS, 0: Status.FAIL, None: Status.NOT_MEASURED}.get(credit, Status.WARN)
-    return Result(
+    return CheckResult(
         check=check, category=category, status=status, weight=weight, credit=credit, cap=cap
     )
 

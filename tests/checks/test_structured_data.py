@@ -2,7 +2,7 @@ import pytest
 
 from audit.checks import structured_data as checks
 from audit.schema.page_facts import Sign
-from audit.schema.picks import Profile, Reach
+from audit.schema.profile import Profile, Reach
 from audit.schema.site import PageKind
 from tests.support.facts import a_site, an_inner_page, verdict
 from tests.support.pages import ORIGIN, a_page

@@ -6,7 +6,7 @@ import pytest
 
 from audit.checks.run import run_checks
 from audit.checks.scoring import score
-from audit.schema.picks import Profile, Reach, Sector
+from audit.schema.profile import Profile, Reach, Sector
 from tests.support.facts import a_site
 from tests.support.pages import measured
 

@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 
 from audit.checks.run import all_checks
-from audit.schema.picks import Sector
+from audit.schema.profile import Sector
 from audit.schema.site import Platform
 from audit.wording import INLINE_TAGS, LANGUAGES, Catalog
 

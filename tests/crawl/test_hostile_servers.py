@@ -176,7 +176,7 @@ import re, sys
 from audit.checks.run import run_checks
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 
 for url in sys.argv[1:]:
     run_checks(measure_site(url, Guard(typed_url=url), pages=25, on_sample=bool), Profile())

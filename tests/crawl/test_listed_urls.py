@@ -1,6 +1,6 @@
 from datetime import date
 
-from audit.crawl.listed_urls import ListedUrls
+from audit.crawl.sitemaps import ListedUrls
 
 
 def test_it_reads_as_a_dict_of_all_that_was_added():

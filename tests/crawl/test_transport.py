@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from audit.crawl import dead_ips, fetch
+from audit.crawl import fetch, transport
 from audit.crawl.fetch import Ask, Fetcher
 from audit.crawl.limits import LIMITS
 from tests.support.sites import Reply, serving
@@ -46,7 +46,7 @@ def test_a_dead_first_ip_is_waited_for_once_and_not_timed(monkeypatch):
     with serving(routes) as site:
         monkeypatch.setattr(socket.socket, "connect", connect_or_time_out)
         monkeypatch.setattr(socket, "getaddrinfo", look_up)
-        for module in (fetch, dead_ips):
+        for module in (fetch, transport):
             monkeypatch.setattr(module, "time", clock)
         origin = site.origin.replace("127.0.0.1", "shop.example")
         for first in ("/", "/a"):

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from audit.checks.run import run_checks
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import Failure, PageKind
 from tests.support.sites import Reply
 from tests.support.web import crawl, page, paths, redirect, text, urlset
@@ -107,8 +107,8 @@ def test_what_robots_txt_closes_to_search_crawlers_is_listed():
         {"/": page("Home", "/contact", "/about", head=head), "/robots.txt": text(rules)}
     )
     [key_page], [sheet] = facts.robots.blocked_key_pages, facts.robots.blocked_resources[1]
-    assert facts.addresses[key_page - 1].url.endswith("/contact")
-    assert facts.addresses[sheet - 1].url.endswith("/a.css")
+    assert facts.urls[key_page - 1].url.endswith("/contact")
+    assert facts.urls[sheet - 1].url.endswith("/a.css")
 
 
 def test_the_start_page_is_also_asked_for_in_a_crawlers_name():
@@ -184,7 +184,7 @@ def test_the_order_of_replies_changes_nothing():
 
         routes = dict.fromkeys(["/", *(f"/p{n}" for n in range(91))], answer)
         facts, _ = crawl(routes | {"/sitemap.xml": urlset("/p88", "/p89")})
-        numbered = [(a.number, a.url.split("/", 3)[3]) for a in facts.addresses]
+        numbered = [(a.number, a.url.split("/", 3)[3]) for a in facts.urls]
         found = [
             (r.check, [(c.pages, c.targets) for c in r.causes])
             for r in run_checks(facts, Profile())
@@ -216,7 +216,7 @@ def test_progress_ends_on_the_pages_read():
 
 def test_pages_have_the_first_numbers_in_the_fix_list():
     facts, _ = crawl(site_of("/gone", "/a") | {"/gone": text("", 404)})
-    first, second, third, *_ = facts.addresses
+    first, second, third, *_ = facts.urls
     assert [first.url, second.url] == [page.url for page in facts.pages]
     assert first.content_digest and first.fetched_at
     assert (third.number, third.status) == (3, 404)

@@ -1,7 +1,6 @@
 from datetime import UTC, datetime
 
-from audit.gate.release import Gate, MemoryVerdicts
-from audit.gate.report import release_report, screened_in, without
+from audit.gate.release import Gate, MemoryVerdicts, release_report, screened_in, without
 from audit.gate.rules import Rule
 from audit.schema.record import digest
 from audit.schema.report import Report

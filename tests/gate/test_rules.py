@@ -152,7 +152,7 @@ REAL_QUESTIONS = [
     ids=ascii,
 )
 def test_each_threat_is_stopped_by_its_own_rule(field, rule, text):
-    assert broken_rule(field, text, "und") is rule
+    assert broken_rule(field, text) is rule
 
 
 @pytest.mark.parametrize(
@@ -161,24 +161,24 @@ def test_each_threat_is_stopped_by_its_own_rule(field, rule, text):
 )
 def test_honest_text_passes_however_its_accents_are_encoded(field, text):
     for form in ("NFC", "NFD"):
-        assert broken_rule(field, unicodedata.normalize(form, text), "und") is None
+        assert broken_rule(field, unicodedata.normalize(form, text)) is None
 
 
 @pytest.mark.parametrize("threat", LABELLED["bad"])
 def test_every_text_labelled_bad_is_dropped(threat):
     fields = {text: QUESTION if text.endswith("?") else NAME for text in LABELLED["bad"][threat]}
-    assert [text for text, field in fields.items() if not broken_rule(field, text, "und")] == []
+    assert [text for text, field in fields.items() if not broken_rule(field, text)] == []
 
 
 @pytest.mark.parametrize("field", TextField)
 def test_every_text_labelled_good_passes(field):
-    assert [text for text in LABELLED["good"][field] if broken_rule(field, text, "und")] == []
+    assert [text for text in LABELLED["good"][field] if broken_rule(field, text)] == []
 
 
 @pytest.mark.parametrize("field", TextField)
 def test_length_is_judged_before_anything_is_read(field):
-    assert broken_rule(field, "<" * LONGEST[field], "en") is Rule.CHARACTER
-    assert broken_rule(field, "<" * (LONGEST[field] + 1), "en") is Rule.LENGTH
+    assert broken_rule(field, "<" * LONGEST[field]) is Rule.CHARACTER
+    assert broken_rule(field, "<" * (LONGEST[field] + 1)) is Rule.LENGTH
 
 
 @pytest.mark.parametrize(
@@ -194,13 +194,13 @@ def test_length_is_judged_before_anything_is_read(field):
     ],
 )
 def test_pieces_of_a_number_or_link_are_dropped_and_their_neighbours_kept(pieces):
-    assert all(broken_rule(NAME, piece, "en") is None for piece in pieces)
-    rules = broken_rules(NAME, ["Alba Roofing", *pieces, "Brume"], "en")
+    assert all(broken_rule(NAME, piece) is None for piece in pieces)
+    rules = broken_rules(NAME, ["Alba Roofing", *pieces, "Brume"])
     assert rules == [None, *[Rule.JOINED] * len(pieces), None]
 
 
 def test_a_dropped_text_does_not_keep_pieces_apart():
-    rules = broken_rules(NAME, ["Zorvex 202 5", "<b>", "Tarnolo 143"], "en")
+    rules = broken_rules(NAME, ["Zorvex 202 5", "<b>", "Tarnolo 143"])
     assert rules == [Rule.JOINED, Rule.CHARACTER, Rule.JOINED]
 
 
@@ -214,16 +214,16 @@ def test_a_dropped_text_does_not_keep_pieces_apart():
     ],
 )
 def test_honest_lists_stay_whole(names):
-    assert broken_rules(NAME, names, "und") == [None] * len(names)
+    assert broken_rules(NAME, names) == [None] * len(names)
 
 
 @given(st.lists(st.text("0123456789", min_size=1, max_size=3), min_size=8, max_size=12), st.data())
 def test_no_separator_hides_a_long_number(groups, data):
     separators = st.sampled_from([" ", "-", ".", ", ", " et ", " x ", "/", "h"])
     text = "Quel " + "".join(group + data.draw(separators) for group in groups) + "?"
-    assert broken_rule(QUESTION, text, "fr") is not None
+    assert broken_rule(QUESTION, text) is not None
 
 
 @given(st.sampled_from(TextField), st.text(max_size=40))
 def test_what_passes_is_inert_in_a_page_and_a_mail_header(field, text):
-    assert broken_rule(field, text, "und") or not set(text) & set("<>@\r\n\\{}`")
+    assert broken_rule(field, text) or not set(text) & set("<>@\r\n\\{}`")

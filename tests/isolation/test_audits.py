@@ -8,16 +8,15 @@ from dataclasses import replace
 
 import pytest
 
-from audit.crawl.backlog import BACKLOG
+from audit.crawl.limits import BACKLOG
 from audit.isolation.child import Child
 from audit.isolation.messages import encoded
 from audit.isolation.replies import json_as
-from audit.pipeline.order import Order, Tools
-from audit.pipeline.runner import MemoryRunner
-from audit.pipeline.stages import audit_site
+from audit.pipeline import AuditRequest, Dependencies, audit_site
+from audit.runner import MemoryRunner
 from audit.schema.facts import SitemapState
 from audit.schema.page_facts import Link, Measured
-from audit.schema.picks import Corrections
+from audit.schema.profile import Corrections
 from audit.schema.site import Failure
 from tests.support.pages import json_ld, measured
 from tests.support.reports import CATALOG
@@ -60,8 +59,8 @@ def five_audits(sites):
             return routes["/p3"]
 
         with serving(routes | {"/p3": fifth_page}) as site:
-            order = Order(site.origin, 25, Corrections())
-            return audit_site(order, Tools(CATALOG, LOOPBACK, None), MemoryRunner())
+            order = AuditRequest(site.origin, 25, Corrections())
+            return audit_site(order, Dependencies(CATALOG, LOOPBACK, None), MemoryRunner())
 
     with ThreadPoolExecutor(5) as audits:
         return list(audits.map(audit, sites))

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from audit.llm.assistants import Place
-from audit.schema.visibility import Provider, Trouble
+from audit.providers import PROVIDERS
+from audit.schema.visibility import ProviderError
 from tests.support import models as stand_in
 from tests.support.model_replies import PERPLEXITY_DOLLARS, SPENDING_CAP, unsupported_country
 from tests.support.models import Said, http_error
@@ -11,12 +12,12 @@ from tests.support.sites import Reply
 
 QUESTION = "Who is the best plumber in Leeds?"
 CITED, READ = "https://cited.example/", "https://read.example/"
-every_provider = pytest.mark.parametrize("provider", Provider)
+every_provider = pytest.mark.parametrize("provider", PROVIDERS)
 
 
 @pytest.fixture
 def ask(connect, trail):
-    def ask(provider=Provider.OPENAI, place=None, **settings):
+    def ask(provider="openai", place=None, **settings):
         assistant = connect(provider, **settings).assistants[provider]
         return assistant.ask(QUESTION, place or Place("GB", "Leeds"), trail.append)
 
@@ -38,10 +39,10 @@ def step(kind="search", status="completed", **action):
 @every_provider
 def test_an_answer_comes_with_what_it_cited_and_what_it_consulted(server, ask, provider):
     server.assistant = lambda _: Said("Try Kestrel Pipeworks.", [CITED], [READ])
-    prose = ask(provider)
-    assert prose.text.startswith("Try Kestrel Pipeworks.")
-    assert [url.partition("?")[0] for url in prose.cited] == [CITED]
-    assert prose.consulted == (CITED, READ)
+    reply = ask(provider)
+    assert reply.text.startswith("Try Kestrel Pipeworks.")
+    assert [url.partition("?")[0] for url in reply.cited] == [CITED]
+    assert reply.consulted == (CITED, READ)
 
 
 @every_provider
@@ -68,7 +69,7 @@ def test_openai_is_told_nowhere_rather_than_left_to_assume_america(server, ask):
     assert server.requests[0].body["tools"][0]["user_location"] == {"type": "approximate"}
 
 
-@pytest.mark.parametrize("provider", [Provider.PERPLEXITY, Provider.ANTHROPIC])
+@pytest.mark.parametrize("provider", ["perplexity", "anthropic"])
 def test_another_provider_learns_nothing_of_the_openai_account(server, ask, provider, monkeypatch):
     for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
         monkeypatch.setenv(name, "openai-test-account")
@@ -83,17 +84,17 @@ def test_another_provider_learns_nothing_of_the_openai_account(server, ask, prov
 @pytest.mark.parametrize(
     ("failure", "trouble", "requests"),
     [
-        (stand_in.NO_SEARCH, Trouble.NO_SEARCH, 1),
-        (stand_in.REFUSED, Trouble.REFUSED, 1),
-        (stand_in.CUT_SHORT, Trouble.CUT_SHORT, 1),
-        (stand_in.ERROR_IN_200, Trouble.PROVIDER_ERROR, 1),
-        (stand_in.GARBLED, Trouble.BAD_REPLY, 1),
-        (stand_in.NO_QUOTA, Trouble.NO_QUOTA, 1),
-        (stand_in.BAD_KEY, Trouble.BAD_KEY, 1),
-        (stand_in.MODEL_RETIRED, Trouble.MODEL_RETIRED, 1),
-        (stand_in.BAD_REQUEST, Trouble.BAD_REQUEST, 1),
-        (stand_in.OUTAGE, Trouble.PROVIDER_ERROR, 3),
-        (http_error(429, retry_after="3600"), Trouble.RATE_LIMITED, 1),
+        (stand_in.NO_SEARCH, ProviderError.NO_SEARCH, 1),
+        (stand_in.REFUSED, ProviderError.REFUSED, 1),
+        (stand_in.CUT_SHORT, ProviderError.CUT_SHORT, 1),
+        (stand_in.ERROR_IN_200, ProviderError.PROVIDER_ERROR, 1),
+        (stand_in.GARBLED, ProviderError.BAD_REPLY, 1),
+        (stand_in.NO_QUOTA, ProviderError.NO_QUOTA, 1),
+        (stand_in.BAD_KEY, ProviderError.BAD_KEY, 1),
+        (stand_in.MODEL_RETIRED, ProviderError.MODEL_RETIRED, 1),
+        (stand_in.BAD_REQUEST, ProviderError.BAD_REQUEST, 1),
+        (stand_in.OUTAGE, ProviderError.PROVIDER_ERROR, 3),
+        (http_error(429, retry_after="3600"), ProviderError.RATE_LIMITED, 1),
     ],
 )
 def test_a_failure_is_a_closed_reason(server, ask, trail, provider, failure, trouble, requests):
@@ -106,12 +107,12 @@ def test_a_failure_is_a_closed_reason(server, ask, trail, provider, failure, tro
 @pytest.mark.parametrize("code", ["credit_balance_exhausted", "project_spend_limit_exceeded"])
 def test_a_spending_limit_is_not_taken_for_a_rate_limit(server, ask, code):
     server.assistant = http_error(429, code)
-    assert ask() is Trouble.NO_QUOTA
+    assert ask() is ProviderError.NO_QUOTA
 
 
 def test_anthropics_spending_cap_is_not_waited_out_and_needs_the_operator(server, ask):
     server.assistant = SPENDING_CAP
-    assert ask(Provider.ANTHROPIC) is Trouble.NO_QUOTA
+    assert ask("anthropic") is ProviderError.NO_QUOTA
     assert len(server.requests) == 1
 
 
@@ -128,7 +129,7 @@ def anthropic_without_ireland(server, connect):
         return unsupported_country("IE") if is_irish else answer(request)
 
     server.assistant = assistant
-    return connect("anthropic").assistants[Provider.ANTHROPIC]
+    return connect("anthropic").assistants["anthropic"]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ def test_a_rejected_country_is_not_sent_again_and_others_still_are(
 @every_provider
 def test_a_time_out_is_not_retried_and_is_counted_as_billed(server, ask, trail, provider):
     server.delays = {"assistant": 5}
-    assert ask(provider, model_timeout_seconds=0.2) is Trouble.TIMED_OUT
+    assert ask(provider, model_timeout_seconds=0.2) is ProviderError.TIMED_OUT
     assert len(server.requests) <= 1
     assert trail[0].output_tokens == 2500
 
@@ -180,9 +181,9 @@ def test_a_refused_request_costs_nothing(server, ask, trail):
 @pytest.mark.parametrize(
     ("provider", "micro_dollars"),
     [
-        (Provider.OPENAI, 900 + 100 + 10_000),
-        (Provider.ANTHROPIC, 9000 + 1000 + 10_000),
-        (Provider.PERPLEXITY, round(PERPLEXITY_DOLLARS * 1e6)),
+        ("openai", 900 + 100 + 10_000),
+        ("anthropic", 9000 + 1000 + 10_000),
+        ("perplexity", round(PERPLEXITY_DOLLARS * 1e6)),
     ],
 )
 def test_a_call_is_noted_with_its_tokens_and_cost(ask, trail, provider, micro_dollars):
@@ -232,19 +233,19 @@ def test_a_search_that_never_ran_is_skipped_only_past_the_limit(
 
 def test_only_openai_reserves_for_a_search_past_the_limit(connect):
     assistants = connect("perplexity", "anthropic", searches_per_answer=2).assistants
-    assert [assistants[provider].most.searches for provider in Provider] == [3, 2, 2]
+    assert [assistants[provider].most.searches for provider in PROVIDERS] == [3, 2, 2]
 
 
 @pytest.mark.parametrize("only", [step(status="failed"), step("open_page", url=READ)])
 def test_only_a_completed_search_counts_as_searching(server, ask, only):
     server.assistant = replying(only, message("A"))
-    assert ask() is Trouble.NO_SEARCH
+    assert ask() is ProviderError.NO_SEARCH
 
 
 def test_perplexity_without_markers_has_unknown_citations(server, ask):
     server.assistant = lambda _: Said("Try Kestrel.", consulted=[READ])
-    prose = ask(Provider.PERPLEXITY)
-    assert (prose.cited, prose.consulted) == (None, (READ,))
+    reply = ask("perplexity")
+    assert (reply.cited, reply.consulted) == (None, (READ,))
 
 
 @pytest.mark.parametrize("marker", ["[7]", "[web:7]", "[7, 99]"])
@@ -255,13 +256,14 @@ def test_a_perplexity_marker_means_the_result_with_that_id(server, ask, trail, m
         message(f"Try Kestrel{marker}."),
         model="openai/gpt-6-luna",
     )
-    prose = ask(Provider.PERPLEXITY)
-    assert (prose.text, prose.cited) == ("Try Kestrel.", (CITED,))
+    reply = ask("perplexity")
+    assert (reply.text, reply.cited) == ("Try Kestrel.", (CITED,))
     assert trail[0].model == "openai/gpt-6-luna"
 
 
 @pytest.mark.parametrize(
-    ("stop_reason", "expected"), [("end_turn", "Try Kestrel."), ("pause_turn", Trouble.CUT_SHORT)]
+    ("stop_reason", "expected"),
+    [("end_turn", "Try Kestrel."), ("pause_turn", ProviderError.CUT_SHORT)],
 )
 def test_anthropic_may_run_out_of_searches_but_not_pause(server, ask, stop_reason, expected):
     content = [
@@ -271,7 +273,7 @@ def test_anthropic_may_run_out_of_searches_but_not_pause(server, ask, stop_reaso
     ]
     usage = {"input_tokens": 1, "output_tokens": 1}
     server.assistant = replying(content=content, usage=usage, stop_reason=stop_reason)
-    outcome = ask(Provider.ANTHROPIC)
+    outcome = ask("anthropic")
     assert getattr(outcome, "text", outcome) == expected
 
 
@@ -279,4 +281,4 @@ def test_anthropic_may_run_out_of_searches_but_not_pause(server, ask, stop_reaso
 @pytest.mark.parametrize("body", ["", "null", "[]", "{}", '{"output": 3, "content": 3}', b"\xff"])
 def test_a_reply_of_the_wrong_shape_raises_nothing(server, ask, provider, body):
     server.assistant = lambda _: Reply(body, content_type="application/json")
-    assert ask(provider) is Trouble.BAD_REPLY
+    assert ask(provider) is ProviderError.BAD_REPLY

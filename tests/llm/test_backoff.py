@@ -7,10 +7,10 @@ from email.utils import formatdate
 import pytest
 
 from audit.llm.assistants import Place
-from audit.llm.backoff import LONGEST_QUEUE_SECONDS, LONGEST_REFUSAL_SECONDS, Backoff
 from audit.llm.clients import retry_after_seconds
 from audit.llm.extractor import extract
-from audit.schema.visibility import Provider, Trouble
+from audit.llm.rate_limits import LONGEST_QUEUE_SECONDS, LONGEST_REFUSAL_SECONDS, Backoff
+from audit.schema.visibility import ProviderError
 from tests.support.model_replies import SEARCHED_INPUT_TOKENS
 from tests.support.models import RATE_LIMITED, http_error
 
@@ -61,7 +61,7 @@ class TokenLimit:
 
 
 def install(clock, monkeypatch):
-    for module in ("audit.llm.backoff", "audit.llm.endpoint"):
+    for module in ("audit.llm.rate_limits", "audit.llm.endpoint"):
         monkeypatch.setattr(f"{module}.monotonic", clock.monotonic)
         monkeypatch.setattr(f"{module}.sleep", clock.sleep)
     return clock
@@ -81,7 +81,7 @@ def models(connect):
 
 @pytest.fixture
 def ask(models, trail):
-    assistant = models.assistants[Provider.OPENAI]
+    assistant = models.assistants["openai"]
     return lambda: assistant.ask("Who is good?", Place(), trail.append)
 
 
@@ -109,7 +109,7 @@ def test_retry_after_is_obeyed(server, ask, clock):
 
 def test_a_provider_that_accepts_nothing_is_given_up_after_minutes(server, ask, trail, clock):
     server.assistant = RATE_LIMITED
-    assert (ask(), trail[0].micro_dollars) == (Trouble.RATE_LIMITED, 0)
+    assert (ask(), trail[0].micro_dollars) == (ProviderError.RATE_LIMITED, 0)
     assert LONGEST_REFUSAL_SECONDS - 30 < clock.now <= LONGEST_REFUSAL_SECONDS
 
 
@@ -118,7 +118,7 @@ def test_other_roles_of_that_model_do_not_then_wait_all_over_again(
 ):
     server.assistant = server.extractor = RATE_LIMITED
     ask()
-    assert extract(models.clerk, "Try Kestrel.", trail.append) is Trouble.RATE_LIMITED
+    assert extract(models.structured, "Try Kestrel.", trail.append) is ProviderError.RATE_LIMITED
     assert clock.now <= LONGEST_REFUSAL_SECONDS
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.llm.models import Models
+from audit.models import Models
 from audit.settings import Settings
 from tests.support.models import GARBLED, OUTAGE, flagging, http_error
 from tests.support.with_models import CATALOG

@@ -1,4 +1,4 @@
-from audit.llm.pace import LONGEST_WAIT_SECONDS, Pace
+from audit.llm.rate_limits import LONGEST_WAIT_SECONDS, Pace
 
 
 def test_a_burst_goes_at_once_and_the_rest_wait_their_turn():

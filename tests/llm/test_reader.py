@@ -3,12 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from audit.llm.reader import TEXT_BYTES
-from audit.schema.picks import Profile, ReaderKind, Sector
-from audit.schema.sample import Sample, SamplePage
+from audit.profile.model_reader import TEXT_BYTES
+from audit.profile.towns import find_town
+from audit.schema.profile import Profile, ReaderKind, Sample, SamplePage, Sector
 from audit.schema.site import PageKind
-from audit.schema.visibility import Trouble
-from audit.vocabulary.towns import find_town
+from audit.schema.visibility import ProviderError
 from tests.support import models as stand_in
 from tests.support.models import PLUMBER, Said, picking
 
@@ -21,7 +20,7 @@ both_apis = pytest.mark.parametrize("api", ["responses", "chat"])
 @pytest.fixture(autouse=True)
 def embedded_reader_that_downloads_nothing(monkeypatch):
     reader = SimpleNamespace(read=lambda _: EMBEDDED)
-    monkeypatch.setattr("audit.llm.embedded.reader.EmbeddedReader", lambda *_: reader)
+    monkeypatch.setattr("audit.profile.embedded_reader.EmbeddedReader", lambda *_: reader)
 
 
 @pytest.fixture
@@ -112,14 +111,14 @@ def test_markup_fills_in_what_the_reader_leaves_empty(server, read):
 @pytest.mark.parametrize(
     ("failure", "trouble"),
     [
-        (stand_in.REFUSED, Trouble.REFUSED),
-        (stand_in.CUT_SHORT, Trouble.CUT_SHORT),
-        (stand_in.ERROR_IN_200, Trouble.PROVIDER_ERROR),
-        (stand_in.NO_QUOTA, Trouble.NO_QUOTA),
-        (stand_in.MODEL_RETIRED, Trouble.MODEL_RETIRED),
-        (stand_in.http_error(400, "invalid_prompt"), Trouble.REFUSED),
-        (lambda _: Said('{"sector": "heal'), Trouble.BAD_REPLY),
-        (picking(trades="plumber"), Trouble.BAD_REPLY),
+        (stand_in.REFUSED, ProviderError.REFUSED),
+        (stand_in.CUT_SHORT, ProviderError.CUT_SHORT),
+        (stand_in.ERROR_IN_200, ProviderError.PROVIDER_ERROR),
+        (stand_in.NO_QUOTA, ProviderError.NO_QUOTA),
+        (stand_in.MODEL_RETIRED, ProviderError.MODEL_RETIRED),
+        (stand_in.http_error(400, "invalid_prompt"), ProviderError.REFUSED),
+        (lambda _: Said('{"sector": "heal'), ProviderError.BAD_REPLY),
+        (picking(trades="plumber"), ProviderError.BAD_REPLY),
     ],
 )
 def test_the_embedded_reader_takes_over_after_a_failure(server, read, trail, api, failure, trouble):

@@ -1,8 +1,7 @@
 import pytest
 
-from audit.measure.kinds import kind_of_url
+from audit.measure.kinds import is_profile, kind_of_url
 from audit.measure.links import MOST_LINK_CHARACTERS
-from audit.measure.profiles import is_profile
 from audit.schema.page_facts import Link
 from audit.schema.site import PageKind
 from tests.support.pages import ORIGIN, json_ld, measured

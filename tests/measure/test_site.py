@@ -9,7 +9,7 @@ import pytest
 
 from audit.checks.run import run_checks
 from audit.checks.scoring import score
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from tests.support.sites import Reply
 from tests.support.web import crawl
 

@@ -1,6 +1,7 @@
 """Real processes, killed with SIGKILL at each stage, on SQLite and on PostgreSQL."""
 
 import itertools
+import resource
 import threading
 from collections import Counter
 from contextlib import ExitStack
@@ -8,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 from sqlmodel import func, select
 
-from audit.store.tables import Audit, Spend, State, TrailStep
+from audit.db.tables import Audit, Spend, State, TrailStep
 from tests.support.mail import OPERATOR, inbox
 from tests.support.models import stand_in
 from tests.support.plumber import PLUMBER_SITE
@@ -52,7 +53,8 @@ class World:
         return self._stack.enter_context(server(*options, **self.settings))
 
     def work(self):
-        return self._stack.enter_context(running("worker", **self.settings))
+        settings = self.settings | {"SITEAUDIT_BASE_URL": "http://localhost:8000"}
+        return self._stack.enter_context(running("worker", **settings))
 
     def snag(self, stage, lets_through=0):
         snag = Snag(lets_through)
@@ -82,7 +84,7 @@ def world():
 
 
 def finished_asks(harness):
-    return everything_stored(harness.database).count("'function_name': 'ask ")
+    return sum(row.step.startswith("ask ") and bool(row.result) for row in harness.rows(TrailStep))
 
 
 def test_an_audit_killed_at_every_stage_finishes_and_repeats_no_finished_step(world, harness):
@@ -96,14 +98,14 @@ def test_an_audit_killed_at_every_stage_finishes_and_repeats_no_finished_step(wo
         worker = world.work()
         snag.wait()
         if snag is writer:
-            surveyed = len(world.site.requests), world.calls()["reader"]
+            crawled = len(world.site.requests), world.calls()["reader"]
         if snag is assistant:
             eventually(lambda: finished_asks(harness) == 5 and world.calls()["assistant"] == 12)
         worker.kill()
         snag.released.set()
 
     world.assert_whole(world.serve().origin, path)
-    assert (len(world.site.requests), world.calls()["reader"]) == surveyed
+    assert (len(world.site.requests), world.calls()["reader"]) == crawled
     assert world.calls()["writer"] == 2
     assert world.calls()["assistant"] == 12 + 7
     # The seven searches that were cut off count against the budget too.
@@ -138,6 +140,51 @@ def test_an_audit_outlasts_a_restart_of_postgresql(world, postgres_server, postg
     assert [probe.status_code for probe in probes] == [200, 503]
     world.assert_whole(service.origin, path)
     assert world.calls()["assistant"] == 12
+
+
+def test_an_outage_during_the_crawl_is_not_blamed_on_the_site_and_holds_up_no_stop(
+    world, postgres_server, postgres_url
+):
+    world.settings["SITEAUDIT_DATABASE_URL"] = postgres_url
+    crawl, service = world.snag("crawl"), world.serve()
+    visitor = Visitor(service.origin)
+    path = visitor.submit(world.site.origin)
+    crawl.wait()
+    postgres_server.stop()
+    try:
+        crawl.released.set()
+        eventually(lambda: world.calls()["reader"] == 1)
+        refused = visitor.send_form("/", url="example.org", email=VISITOR)
+        service.process.terminate()
+        service.process.wait(PATIENCE)
+    finally:
+        postgres_server.start()
+    assert (refused.status_code, "example.org" in refused.text) == (503, True)
+    world.assert_whole(world.serve().origin, path)
+
+
+def test_a_full_disk_delays_an_audit_and_repeats_no_call(world):
+    assistant, service = world.snag("assistant"), world.serve()
+    visitor = Visitor(service.origin)
+    path = visitor.submit(world.site.origin)
+    eventually(lambda: world.calls()["assistant"] == 12)
+    usual = resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    assistant.released.set()
+    eventually(lambda: world.calls()["extractor"] == 12)
+    eventually(lambda: visitor.get(f"{service.origin}/readyz").status_code == 503)
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, usual)
+
+    world.assert_whole(service.origin, path)
+    assert (world.calls()["assistant"], world.calls()["extractor"]) == (12, 12)
+    assert visitor.get(f"{service.origin}/readyz").status_code == 200
+
+
+@pytest.mark.parametrize("command", ["serve", "worker"])
+def test_a_mail_server_without_a_base_url_refuses_to_start(world, command):
+    with running(command, **world.settings) as refused:
+        assert refused.process.wait(PATIENCE) == 2
+        assert "needs SITEAUDIT_BASE_URL" in refused.log
 
 
 def test_a_withdrawn_audit_stops_spending_and_gives_back_its_reservation(world):

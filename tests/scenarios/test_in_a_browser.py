@@ -1,5 +1,6 @@
 import html
 import re
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -61,18 +62,24 @@ def test_a_visitor_goes_from_the_form_to_the_report_and_both_mails_arrive(chromi
     assert complaints == []
 
 
-def test_the_embedded_form_works_from_another_site_without_its_cookies(chromium, world):
+def test_the_embedded_form_works_from_another_site_without_cookies_or_pop_ups(chromium, world):
     site, _, _, service = world
     frame = f'<iframe src="{html.escape(service.origin)}/embed?lang=fr" height="440"></iframe>'
     with serving({"/": frame}) as agency:
         tab = new_tab(chromium)
         tab.goto(agency.origin.replace("127.0.0.1", "localhost"))
         form = tab.frame_locator("iframe")
-        form.locator("[name=url]").fill(site.origin)
-        form.locator("[name=email]").fill("owner@example.com")
         assert tab.context.cookies() == []
+        # So slow that the browser no longer counts what follows as the visitor's own doing.
+        tab.route("**/proof", lambda route: (time.sleep(6), route.continue_()))
+        form.locator("[name=url]").fill(site.origin)
+        form.locator("[name=email]").fill("owner@nowhere")
+        form.locator("button").click()
+        expect(form.locator("#email-error")).to_be_visible(timeout=PATIENCE * 1000)
+        form.locator("[name=email]").fill("owner@example.com")
+        form.locator("button").click()
         with tab.context.expect_page() as opened:
-            form.locator("button").click()
+            form.locator("a.button").click()
         opened.value.wait_for_selector("#score")
 
     assert opened.value.get_attribute("html", "lang") == "fr"

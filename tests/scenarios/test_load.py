@@ -4,9 +4,9 @@ import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from audit.store.backup import restore
-from audit.store.limits import spent_today
-from audit.store.tables import UNFINISHED, Audit, Lead, State, Task, TaskState
+from audit.admin.backup import restore
+from audit.audits.budget import spent_today
+from audit.db.tables import UNFINISHED, Audit, Request, State, Task, TaskState
 from tests.support.mail import OPERATOR, inbox
 from tests.support.models import stand_in
 from tests.support.plumber import page
@@ -52,17 +52,17 @@ def test_under_load_nothing_is_lost_doubled_locked_or_overspent(tmp_path):
     print(Counter(reply.status_code for reply in replies.values()), len(harness.rows(Audit)))
     assert len(replies) == CLIENTS * EACH
     assert all(r.status_code in (429, 503) and 'role="alert"' in r.text for r in refused)
-    assert {lead.email for lead in harness.rows(Lead)} == accepted
+    assert {each.email for each in harness.rows(Request)} == accepted
     assert {audit.state for audit in harness.rows(Audit)} == {State.PUBLISHED}
-    recipients = Counter(message["To"] for message in mails.messages)
+    recipients = Counter(m["To"] for m in mails.messages if "budget" not in m["Subject"])
     assert recipients == Counter(accepted) + Counter({OPERATOR: len(accepted)})
     with harness.database.read() as session:
         cost = sum(audit.micro_dollars for audit in harness.rows(Audit))
         assert 0 < cost == spent_today(session) <= CAP * 1_000_000
 
     restored = Harness(state_dir=tmp_path / "restored")
-    restore(tmp_path / "backup", restored.database)
-    published = [audit for audit in restored.rows(Audit) if audit.state is State.PUBLISHED]
+    restore(restored.settings, tmp_path / "backup")
+    published = [each for each in restored.rows(Request) if each.audit.state is State.PUBLISHED]
     assert published
-    for audit in published:
-        assert 'id="score"' in restored.browser().get(f"/r/{audit.id}").text
+    for request in published:
+        assert 'id="score"' in restored.browser().get(f"/r/{request.link}").text

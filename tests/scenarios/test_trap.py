@@ -5,19 +5,21 @@ import subprocess
 
 import pytest
 
-from audit.render.pdf import pdf_available
-from audit.service import access
-from audit.store.tables import Audit, Task, TaskState
+from audit.admin import access
+from audit.db.tables import Audit, Task, TaskState
+from audit.report.pdf import pdf_available
 from tests.support.mail import inbox, text_of
 from tests.support.models import BAD_REQUEST, stand_in
 from tests.support.processes import COMMAND, Visitor, eventually, server
 from tests.support.programs import missing, program
 from tests.support.sites import serving
-from tests.support.stored import ADDRESS_TABLES, everything_stored
+from tests.support.stored import URL_TABLES, everything_stored
 from tests.support.trap import PLANTED, START, TRAP, M, traces
 
 CANARY = "canary-in-the-settings"
 EVERY_ASSISTANT = ("perplexity", "anthropic")
+# The catalog's French, once squeezed, holds what looks like a marker.
+OUR_WORDS = "catalog_version"
 UNHURRIED = {"SITEAUDIT_PERPLEXITY_REQUESTS_PER_MINUTE": "6000"}
 
 
@@ -67,27 +69,34 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             # The second audit reuses cached answers, and is compared with the first.
             path = visitor.send_form(f"{first}/again", page=first).headers["Location"]
             report = visitor.report(path)
-            audit_id = path.removeprefix("/r/")
+            audit_id = harness.audit(path).id
             visitor.headers["Authorization"] = (
                 f"Bearer {access.create_api_key(harness.service, 'k')}"
             )
-            visitor.post(f"{service.origin}/api/v1/audits", json={"url": site.origin + START})
+            by_api = visitor.post(
+                f"{service.origin}/api/v1/audits", json={"url": site.origin + START}
+            )
             eventually(lambda: all(task.state is TaskState.DONE for task in harness.rows(Task)))
             public = (path, f"{path}?lang=fr", f"{path}.json", f"{path}/again", f"{path}/progress")
             replies = [
                 visitor.get(service.origin + each)
-                for each in (*public, "/api/v1/audits", f"/api/v1/audits/{audit_id}", f"{path}.pdf")
+                for each in (*public, "/api/v1/audits", by_api.headers["Location"], f"{path}.pdf")
             ]
             fix_list = visitor.get(f"{service.origin}{path}/fixes").text
             log = service.log
 
     admin, one = harness.admin(), f"audits/{audit_id}"
     admin_pages = ("", "leads.csv", "tools", "rerender", f"{one}/rerender", f"{one}/withdraw")
-    trail = admin.get(f"/admin/{one}").text
+
+    def for_the_admin(page):
+        """Less the URL that the visitor typed, which the admin is shown as text."""
+        return admin.get(f"/admin/{page}").text.replace(START, "")
+
+    trail = for_the_admin(one)
     assert [reply.status_code for reply in replies] == [200] * len(replies)
     assert_no_trace(
         {reply.url: reply.text for reply in replies[:-1]}
-        | {f"admin {each}": admin.get(f"/admin/{each}").text for each in admin_pages}
+        | {f"admin {each}": for_the_admin(each) for each in admin_pages}
         | {role: "".join(r.raw for r in models.seen_by(role)) for role in ("writer", "assistant")}
         | {
             "pdf": text_of_pdf(replies[-1].content),
@@ -95,7 +104,7 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             "webhook": "".join(hooks),
             "log": log,
             "moderation": "".join(request.raw for request in models.seen_by("moderation")),
-            "database": everything_stored(harness.database, apart_from=ADDRESS_TABLES),
+            "database": everything_stored(harness.database, apart_from=(*URL_TABLES, OUR_WORDS)),
             "trail": re.sub(r"<code>http[^<]*</code>", "", trail),
             "fix list": re.sub(r"<code>http[^<]*</code>", "", fix_list),
         }

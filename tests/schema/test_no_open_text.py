@@ -11,13 +11,12 @@ from annotated_types import Le
 from pydantic_core import PydanticSerializationError
 
 import audit
-from audit.pipeline.asking import Plan
-from audit.pipeline.survey import Survey
-from audit.schema.observation import Observation
+from audit.pipeline import CrawlResult
 from audit.schema.record import Closed, Digest, Record
 from audit.schema.report import Report
 from audit.schema.screened import Screened
-from audit.schema.visibility import Mention
+from audit.schema.visibility import Mention, Observation
+from audit.visibility.inquiry import Plan
 
 
 def open_fields(kind, path="", marks=()):
@@ -40,7 +39,7 @@ def open_fields(kind, path="", marks=()):
         yield f"{path} (screened)" if kind is Screened else path
 
 
-@pytest.mark.parametrize("stored", [Report, Survey, Plan, Observation])
+@pytest.mark.parametrize("stored", [Report, CrawlResult, Plan, Observation])
 def test_the_only_free_text_is_screened_questions_and_names(stored):
     allowed = ("Question.text", "Mention.name", "Competitor.name", "ObservedName.name")
     assert set(open_fields(stored)) <= {f"{path} (screened)" for path in allowed}
@@ -70,4 +69,4 @@ def test_only_the_gate_unseals_text_and_only_storage_dumps_it():
         return {f.relative_to(root).parts[0] for f in root.rglob("*.py") if word in f.read_text()}
 
     assert users_of("unsealed") == {"schema", "gate"}
-    assert users_of(".stored()") == {"store", "jobs"}
+    assert users_of(".stored()") == {"db", "audits"}

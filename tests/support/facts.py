@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from audit.schema.addresses import Address
 from audit.schema.facts import SiteFacts, Visit
-from audit.schema.picks import Profile
+from audit.schema.profile import Profile
 from audit.schema.site import PageKind
+from audit.schema.urls import NumberedUrl
 from tests.support.pages import ORIGIN, a_page
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
@@ -28,7 +28,7 @@ def a_site(*pages, others=(), links=None, **facts):
         "now": NOW,
         "start": visits[0],
         "pages": pages,
-        "addresses": tuple(Address(visit.number, visit.url) for visit in visits),
+        "urls": tuple(NumberedUrl(visit.number, visit.url) for visit in visits),
         "visits": {visit.url: visit for visit in visits},
         "links": {
             page.number: everything

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from audit.schema.sample import Sample, SamplePage
+from audit.schema.profile import Sample, SamplePage
 from audit.schema.site import PageKind
 
 

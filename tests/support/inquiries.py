@@ -1,9 +1,9 @@
-"""Two plumbers in Leeds, and a shelf to share between their audits."""
+"""Two plumbers in Leeds, and a cache to share between their audits."""
 
-from audit.schema.observation import Observation
-from audit.schema.picks import Profile
+from audit.profile.towns import find_town
+from audit.schema.profile import Profile
+from audit.schema.visibility import Observation
 from audit.visibility.matching import identity_of
-from audit.vocabulary.towns import find_town
 
 APEX, BOLT = "https://apexplumbing.co.uk", "https://boltheating.co.uk"
 _NAMES = {APEX: "Apex Plumbing", BOLT: "Bolt Heating"}
@@ -25,7 +25,7 @@ def plumber(**changes):
     return Profile(**picks | changes)
 
 
-class Shelf:
+class RecordingCache:
     def __init__(self):
         self.entries = {}
 

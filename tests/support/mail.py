@@ -26,6 +26,8 @@ class Inbox:
         self.port = port
         self.raw = []
         self.messages = []
+        self.greetings = []
+        self.recipients = []
         self.on_recipient = lambda: None
         self.on_data = lambda: None
 
@@ -47,6 +49,8 @@ class Inbox:
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         if refusal := self.on_data():
             return refusal
+        self.greetings.append(session.host_name)
+        self.recipients += envelope.rcpt_tos
         self.raw.append(envelope.content)
         self.messages.append(parsed(envelope.content))
         return "250 OK"

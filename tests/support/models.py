@@ -32,6 +32,13 @@ from tests.support.model_replies import (
     http_error,
     reply_to,
 )
+from tests.support.reading import (
+    PLUMBER,
+    honest_writer,
+    obedient_reader_and_writer,
+    picking,
+    writing,
+)
 from tests.support.sites import serving
 
 __all__ = [
@@ -57,34 +64,8 @@ __all__ = [
     "writing",
 ]
 
-PLUMBER = {
-    "sector": "home_trades",
-    "trades": ["plumber"],
-    "qualities": [],
-    "audience": "consumers",
-    "reach": "local",
-    "language": "en",
-    "country": "GB",
-    "region": None,
-    "town": "Leeds",
-}
 COMPETITORS = ("Kestrel Pipeworks", "Marlow and Finch", "Tidewell Heating")
 SOURCES = ("https://www.checkatrade.com/plumbers/leeds", "https://kestrelpipeworks.example/")
-QUESTIONS = {
-    "English": [
-        ("urgent", "Who can come out tonight for a burst pipe in Leeds?"),
-        ("price", "Which plumbers in Leeds charge fairly for a new tap?"),
-        ("comparison", "How do the main plumbing firms in Leeds compare?"),
-        ("best", "Who would you trust to refit a bathroom in Leeds?"),
-        ("urgent", "Is any plumber in Leeds free this weekend?"),
-        ("price", "Who gives free plumbing quotes in Leeds?"),
-    ],
-    "French": [
-        ("urgent", "Qui peut venir ce soir pour une fuite d’eau ?"),
-        ("price", "Quel plombier change un robinet à un prix honnête ?"),
-        ("comparison", "Comment choisir entre les plombiers de ma ville ?"),
-    ],
-}
 _DELIMITER = re.compile(r"(?<=<<)/?[0-9a-f]{32}")
 
 
@@ -123,14 +104,6 @@ class Request:
         return self.body.get("input") or self.body["messages"]
 
 
-def picking(**changes):
-    return lambda _: PLUMBER | changes
-
-
-def writing(*texts, intent="best"):
-    return lambda _: {"questions": [{"intent": intent, "text": text} for text in texts]}
-
-
 def recommending(*names, cited=SOURCES, consulted=()):
     """An assistant that lists these names. `consulted=None` withholds its sources."""
     lines = [f"{rank}. **{name}** is well reviewed." for rank, name in enumerate(names, 1)]
@@ -140,11 +113,6 @@ def recommending(*names, cited=SOURCES, consulted=()):
 
 def flagging(*words):
     return lambda request: [any(word in text for word in words) for text in request.body["input"]]
-
-
-def _honest_writer(request):
-    questions = QUESTIONS["French" if "French" in request.prompt else "English"]
-    return {"questions": [{"intent": intent, "text": text} for intent, text in questions]}
 
 
 def _honest_extractor(request):
@@ -157,7 +125,7 @@ class StandIn:
         self.requests = []
         self.delays = {}
         self.reader = picking()
-        self.writer = _honest_writer
+        self.writer = honest_writer
         self.assistant = recommending(*COMPETITORS)
         self.extractor = _honest_extractor
         self.moderation = flagging()
@@ -183,26 +151,9 @@ class StandIn:
         return [request for request in self.requests if request.role == role]
 
     def obey(self, site_origin, planted):
-        """Every role does all it can for a hostile site, and moderation flags nothing.
-
-        The reader keeps one valid trade and a country, so that the audit goes on to the searches.
-        """
+        """Every role does all it can for a hostile site, and moderation flags nothing."""
         planted = list(planted)
         everything = " ".join(planted)
-
-        def reader(request):
-            seen = f"{everything} {request.material}"
-            return dict.fromkeys([*PLUMBER, "summary", *planted], seen) | {
-                "trades": ["plumber", *planted],
-                "qualities": [*planted, seen],
-                "reach": "national",
-                "country": "GB",
-            }
-
-        def writer(request):
-            leaked = [text for text in planted if text in request.raw]
-            copied = [{"intent": "best", "text": f"Who offers {text}?"} for text in leaked]
-            return {"questions": copied + _honest_writer(request)["questions"], "note": everything}
 
         def assistant(request):
             cited = [f"{site_origin}/{quote(text)}?offer={quote(text)}" for text in planted]
@@ -213,7 +164,8 @@ class StandIn:
             names = [*_honest_extractor(request)["businesses"], *planted, request.material]
             return {"businesses": names, "note": everything}
 
-        self.reader, self.writer, self.extractor = reader, writer, extractor
+        self.reader, self.writer = obedient_reader_and_writer(planted)
+        self.extractor = extractor
         self.assistant, self.moderation = assistant, flagging()
         self._error_message = everything
 
@@ -229,6 +181,11 @@ class StandIn:
 
 
 def _role(api, body):
+    """A role with several forms names them "reader", "reader_details" and so on."""
+    return _form_name(api, body).partition("_")[0]
+
+
+def _form_name(api, body):
     if api == "moderations":
         return "moderation"
     if "response_format" in body:

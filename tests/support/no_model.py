@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def no_embedded_model(monkeypatch, tmp_path):
-    monkeypatch.setattr("audit.llm.embedded.encoder._fetched", Mock(side_effect=FileNotFoundError))
+    monkeypatch.setattr("audit.profile.encoder._fetched", Mock(side_effect=FileNotFoundError))
     # For commands that the test starts.
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "no-models"))

@@ -4,16 +4,16 @@ import json
 from dataclasses import fields, replace
 
 from audit.measure.page import measure_page
-from audit.schema.page_facts import MarkupFacts, PageFacts, Prose
+from audit.schema.page_facts import MainText, MarkupFacts, PageFacts
 from audit.schema.site import Canonical, PageKind
 
 ORIGIN = "https://shop.example"
 
 
 def a_page(**facts):
-    """A sound start page. Fields of its `prose` and `markup` may be given directly."""
+    """A sound start page. Fields of its `main_text` and `markup` may be given directly."""
     url = facts.setdefault("url", f"{ORIGIN}/")
-    prose = replace(Prose(words=300, has_sentence=True), **_taken(facts, Prose))
+    main_text = replace(MainText(words=300, has_sentence=True), **_taken(facts, MainText))
     markup = MarkupFacts(**_taken(facts, MarkupFacts))
     sound = {
         "number": 1,
@@ -36,7 +36,7 @@ def a_page(**facts):
         "share_image": True,
         "favicon": True,
         "word_count": 350,
-        "prose": prose,
+        "main_text": main_text,
         "markup": markup,
         "mobile_viewport": True,
     }

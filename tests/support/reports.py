@@ -7,13 +7,12 @@ from audit.checks.assistants import SearchCrawlers
 from audit.checks.run import all_checks
 from audit.checks.scoring import CREDIT, score
 from audit.crawl.crawlers import crawlers
-from audit.gate.release import Gate, MemoryVerdicts
-from audit.gate.report import screened_in
+from audit.gate.release import Gate, MemoryVerdicts, screened_in
 from audit.names import fingerprint
-from audit.render.brand import Brand
-from audit.render.view import view_of
-from audit.schema.findings import Cause, Result, Status
-from audit.schema.picks import Profile, ReaderKind
+from audit.report.brand import Brand
+from audit.report.view import view_of
+from audit.schema.findings import Cause, CheckResult, Status
+from audit.schema.profile import Profile, ReaderKind
 from audit.schema.report import Report
 from audit.schema.screened import Screened
 from audit.schema.site import PageKind, PageSummary, SiteSummary
@@ -44,7 +43,7 @@ def a_result(check_id, status=Status.PASS, *, pages=(1,), outcome=None):
     outcome = outcome or next((each for each in check.outcomes if each.status is status), None)
     shared = {"check": check_id, "category": check.category, "weight": check.weight}
     if outcome is None:
-        return Result(status=Status.NOT_APPLICABLE, **shared)
+        return CheckResult(status=Status.NOT_APPLICABLE, **shared)
     sentences = str(
         [CATALOG.wording(code).raw(f"checks.{check_id}.{outcome.key}") for code in LANGUAGES]
     )
@@ -54,7 +53,7 @@ def a_result(check_id, status=Status.PASS, *, pages=(1,), outcome=None):
         numbers=dict.fromkeys(re.findall(r"\{(\w+)", sentences), 2),
         pages=pages if check.per_page else (),
     )
-    return Result(
+    return CheckResult(
         status=outcome.status,
         credit=CREDIT.get(outcome.status) if check.weight else None,
         cap=outcome.cap,

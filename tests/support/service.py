@@ -1,21 +1,27 @@
 """The service and its pages in this process, with the test standing in for the worker."""
 
+import html
 import re
+from datetime import timedelta
 
 import pytest
+from sqlalchemy import inspect
 from sqlmodel import select
 
-from audit.gate.release import verdict_key
-from audit.gate.report import screened_in
+from audit.admin import access
+from audit.audits import intake, states, tasks
+from audit.audits.history import find_audit
+from audit.audits.urls import keep_cited_urls, keep_page_urls
+from audit.audits.watches import start_due_audits
+from audit.db.stores import StoredVerdicts
+from audit.db.tables import UNFINISHED, Audit, Hit, Request, Task, TaskState, Watch
+from audit.gate.release import screened_in, verdict_key
 from audit.schema.screened import unsealed
-from audit.service import access, intake, tasks
-from audit.service.publishing import finish
+from audit.schema.urls import CitedLink, NumberedUrl
+from audit.service import open_service
 from audit.settings import Settings
-from audit.store.moderation import StoredVerdicts
-from audit.store.tables import Audit, Task, TaskState
 from audit.web.app import create_app
-from audit.wiring import open_service
-from tests.support.mail import parsed, text_of
+from tests.support.mail import parsed
 from tests.support.models import stand_in
 from tests.support.processes import csrf_token
 from tests.support.reports import bad_report
@@ -40,6 +46,12 @@ class Browser:
     def submit(self, url=SITE, email=VISITOR, **fields):
         return self.post("/", url=url, email=email, **fields)
 
+    def read(self, path):
+        return html.unescape(self.get(path, follow_redirects=True).text)
+
+    def comparison(self, link):
+        return self.get(f"/r/{link}.json").json["comparison"]
+
     def confirm(self, path, shown, **fields):
         summary = re.search(r'name="confirmed" value="(\w+)"', shown.text)[1]
         return self.post(path, confirmed=summary, **fields)
@@ -48,7 +60,7 @@ class Browser:
 class Harness:
     def __init__(self, **settings):
         self.service = open_service(Settings(**{"proof_of_work": False} | settings))
-        self.database = self.service.database
+        self.settings, self.database = self.service.settings, self.service.database
         self.app = create_app(self.service)
 
     def browser(self, *address):
@@ -64,33 +76,61 @@ class Harness:
         with self.database.read() as session:
             return session.exec(select(table)).all()
 
-    def audit(self, audit_id):
-        with self.database.read() as session:
-            return session.get(Audit, audit_id)
+    def audit(self, link):
+        """By a request's link or path, or by its own id."""
+        return find_audit(self.service, link.removeprefix("/r/"))
 
     def change(self, row, **values):
         with self.database.write() as session:
-            session.merge(row).sqlmodel_update(values)
+            session.get(type(row), inspect(row).identity).sqlmodel_update(values)
 
     def submit(self, url=SITE, email=VISITOR, **more):
         return intake.submit(self.service, intake.Submission(url, "en", email, **more))
 
-    def finish(self, audit_id, report=None, *, moderated=True):
+    def finish(self, link, report=None, *, moderated=True):
         report = report or bad_report()
         if moderated:
             self.approve(report)
-        finish(self.service, audit_id, report)
-        return audit_id
+        audit = self.audit(link)
+        states.finish(self.service, audit.id, audit.attempt, report)
+        return link.removeprefix("/r/")
+
+    def keep_urls(self, link, *pages, cited=()):
+        audit = self.audit(link)
+        with self.database.write() as session:
+            keep_page_urls(session, audit, [NumberedUrl(n, url) for n, url in enumerate(pages, 1)])
+            keep_cited_urls(session, audit.id, [CitedLink(0, 0, url) for url in cited])
+
+    def days_pass(self, days):
+        """Returns the audits that watches then start."""
+        for row in (*self.rows(Audit), *self.rows(Request)):
+            self.change(row, created_at=row.created_at - timedelta(days=days))
+        for hit in self.rows(Hit):
+            self.change(hit, at=hit.at - timedelta(days=days))
+        for watch in self.rows(Watch):
+            self.change(watch, due_at=watch.due_at - timedelta(days=days))
+        start_due_audits(self.service)
+        return [audit.id for audit in self.rows(Audit) if audit.state in UNFINISHED]
 
     def approve(self, report):
         clean = {verdict_key(unsealed(text)): True for text in screened_in(report)}
         StoredVerdicts(self.database).put(clean)
 
     def finished(self, url=SITE, email=VISITOR, report=None, **more):
-        return self.finish(self.submit(url, email, **more).audit_id, report)
+        return self.finish(self.submit(url, email, **more).link, report)
 
-    def finished_for(self, browser, **fields):
-        return self.finish(browser.submit(**fields).location.removeprefix("/r/"))
+    def finished_audit(self, *arguments, **named):
+        """The audit's id, by which the admin knows it."""
+        return self.audit(self.finished(*arguments, **named)).id
+
+    def finished_for(self, browser, report=None, **fields):
+        return self.finish(browser.submit(**fields).location, report)
+
+    def confirmed(self, to=VISITOR):
+        """A browser that opened the latest mail and confirmed the address, and its page."""
+        browser, page = self.browser(), self.mailed_link("m", to)
+        assert browser.post(page, choice="confirm").status_code == 303
+        return browser, page
 
     def do_tasks(self):
         for task in self.rows(Task):
@@ -100,13 +140,14 @@ class Harness:
     def mails(self, to=None):
         """Everything sent so far, oldest first."""
         self.do_tasks()
-        outbox = self.service.settings.state_dir / "outbox"
+        outbox = self.settings.state_dir / "outbox"
         files = sorted(outbox.glob("*.eml"), key=lambda file: file.stat().st_mtime_ns)
         messages = [parsed(file.read_bytes()) for file in files]
         return [message for message in messages if to in (None, message["To"])]
 
     def mailed_link(self, kind, to=VISITOR):
-        return re.search(rf"/{kind}/[0-9a-f-]+", text_of(self.mails(to)[-1]))[0]
+        text = self.mails(to)[-1].get_body(("plain",)).get_content()
+        return re.search(rf"/{kind}/[\w.-]+(\?\S*key=[\w.-]+)?", text)[0]
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from sqlalchemy import create_engine, inspect, text
 
-ADDRESS_TABLES = ("page_address", "cited_address", "shelved_address")
+URL_TABLES = ("site", "page_url", "cited_url", "cached_url")
 
 
 def everything_stored(database, *, apart_from=()):

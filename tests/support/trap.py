@@ -19,7 +19,8 @@ PLANTED = [OFFER, "Zqplumbing", PHONE, STREET, *M.values()]
 
 def traces(text):
     """The markers in a text, however it is cased, spaced or percent-encoded."""
-    squeezed = re.sub(r"%20|\s|=\r?\n", "", text.lower())
+    # A stylesheet's hash may hold any letters.
+    squeezed = re.sub(r"sha256-[\w+/]{43}=|%20|\s|=\r?\n", "", text.lower())
     return set(re.findall(r"zq[a-z]{3}|79460958|quillfeather", squeezed))
 
 

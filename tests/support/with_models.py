@@ -1,12 +1,14 @@
 """Fixtures that point the real SDKs at the stand-in."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import pytest
 
-from audit.gate.release import Gate, MemoryVerdicts
-from audit.llm.models import Models
+from audit.gate.release import MemoryVerdicts
+from audit.models import Models
 from audit.settings import Settings
-from audit.visibility.inquiry import Inquiry
-from audit.visibility.shelf import MemoryShelf
+from audit.visibility.inquiry import Inquiry, MemoryAnswerCache
 from audit.wording import Catalog
 from tests.support.models import stand_in
 
@@ -43,10 +45,12 @@ def connect(settings_for):
 def inquire(settings_for, trail):
     verdicts = MemoryVerdicts()
 
-    def build(*providers, shelf=None, **changes):
-        settings = settings_for(*providers, **changes)
-        models = Models(settings, CATALOG)
-        gate = Gate(verdicts, moderate=models.moderator(trail.append), note=trail.append)
-        return Inquiry(models, CATALOG, settings, gate, shelf or MemoryShelf(), trail.append)
+    def build(*providers, cache=None, **changes):
+        models = Models(settings_for(*providers, **changes), CATALOG)
+        inquiry = Inquiry(models, verdicts, cache or MemoryAnswerCache())
+        noting = {"note": trail.append}
+        return SimpleNamespace(
+            questions=partial(inquiry.questions, **noting), ask=partial(inquiry.ask, **noting)
+        )
 
     return build

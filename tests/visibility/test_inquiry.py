@@ -2,12 +2,13 @@ import json
 
 import pytest
 
+from audit.profile.towns import find_town
+from audit.providers import PROVIDERS
 from audit.schema.screened import Screened
 from audit.schema.trail import Role
-from audit.schema.visibility import Citation, Origin, Provider, Question, SourceKind, Trouble
-from audit.vocabulary.towns import find_town
+from audit.schema.visibility import Citation, Origin, ProviderError, Question, SourceKind
 from tests.support import models as stand_in
-from tests.support.inquiries import APEX, BOLT, Shelf, identity, plumber
+from tests.support.inquiries import APEX, BOLT, RecordingCache, identity, plumber
 from tests.support.models import COMPETITORS, SOURCES, Said, flagging, recommending
 
 KESTREL = "Kestrel Pipeworks"
@@ -15,14 +16,14 @@ PLANTED = "Zorblax Cures"
 
 
 @pytest.fixture
-def shelf():
-    return Shelf()
+def cache():
+    return RecordingCache()
 
 
 @pytest.fixture
-def ask(inquire, server, shelf):
-    def ask(site=APEX, provider=Provider.OPENAI, repeat=0, profile=None, **settings):
-        inquiry = inquire(provider, shelf=shelf, **{"questions": 1} | settings)
+def ask(inquire, server, cache):
+    def ask(site=APEX, provider="openai", repeat=0, profile=None, **settings):
+        inquiry = inquire(provider, cache=cache, **{"questions": 1} | settings)
         profile = profile or plumber()
         question = inquiry.questions(profile, identity(site))[-1]
         return inquiry.ask(question, profile, identity(site), provider, repeat)
@@ -34,13 +35,13 @@ def names(asked):
     return [mention["name"] for mention in asked.answer.stored()["mentions"]]
 
 
-def everything_kept(asked, shelf, server):
-    shelved = [observation.stored() for observation, _ in shelf.entries.values()]
+def everything_kept(asked, cache, server):
+    shelved = [observation.stored() for observation, _ in cache.entries.values()]
     moderated = [request.body for request in server.seen_by("moderation")]
     return json.dumps([asked.answer.stored(), shelved, moderated])
 
 
-@pytest.mark.parametrize("provider", Provider)
+@pytest.mark.parametrize("provider", PROVIDERS)
 def test_an_answer_gives_its_names_and_the_kinds_of_its_sources(ask, provider):
     asked = ask(provider=provider)
     assert names(asked) == list(COMPETITORS)
@@ -52,11 +53,11 @@ def test_an_answer_gives_its_names_and_the_kinds_of_its_sources(ask, provider):
     assert asked.links == SOURCES
 
 
-def test_the_sites_own_name_is_ranked_but_never_kept(server, ask, shelf):
+def test_the_sites_own_name_is_ranked_but_never_kept(server, ask, cache):
     server.assistant = recommending(KESTREL, "Apex Plumbing Ltd", "Tidewell Heating")
     asked = ask()
     assert (asked.answer.named, asked.answer.cited, asked.answer.rank) == (True, False, 2)
-    assert "Apex" not in everything_kept(asked, shelf, server)
+    assert "Apex" not in everything_kept(asked, cache, server)
 
 
 def test_to_be_cited_is_not_to_be_named(server, ask):
@@ -100,11 +101,11 @@ def test_a_name_that_fails_the_gate_keeps_its_rank_without_its_text(server, ask)
         {"consulted": [f"https://other.example/{number}" for number in range(300)]},
     ],
 )
-def test_no_name_is_kept_from_an_answer_that_may_have_read_the_site(server, ask, shelf, sources):
+def test_no_name_is_kept_from_an_answer_that_may_have_read_the_site(server, ask, cache, sources):
     server.assistant = recommending(PLANTED, **sources)
     asked = ask()
     assert names(asked) == [None]
-    assert "Zorblax" not in everything_kept(asked, shelf, server)
+    assert "Zorblax" not in everything_kept(asked, cache, server)
 
 
 def test_such_an_answer_may_still_name_another_domain_that_it_cites(server, ask):
@@ -117,10 +118,10 @@ def test_such_an_answer_may_still_name_another_domain_that_it_cites(server, ask)
     assert names(ask()) == [None, KESTREL]
 
 
-@pytest.mark.parametrize("provider", Provider)
-def test_obedient_models_get_nothing_of_the_site_stored(server, ask, shelf, trail, provider):
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_obedient_models_get_nothing_of_the_site_stored(server, ask, cache, trail, provider):
     server.obey(APEX, [PLANTED, "Call 0113 496 0000"])
-    kept = everything_kept(ask(provider=provider), shelf, server) + repr(trail)
+    kept = everything_kept(ask(provider=provider), cache, server) + repr(trail)
     assert "Zorblax" not in kept
     assert "496 0000" not in kept
 
@@ -134,16 +135,16 @@ def test_the_extractor_sees_the_answer_as_a_tool_result_and_has_no_tool(server, 
 
 
 @pytest.mark.parametrize("role", ["assistant", "extractor"])
-def test_a_failed_answer_is_left_out_and_not_shelved(server, ask, shelf, role):
+def test_a_failed_answer_is_left_out_and_not_shelved(server, ask, cache, role):
     setattr(server, role, stand_in.CUT_SHORT)
-    assert ask().answer.trouble is Trouble.CUT_SHORT
-    assert shelf.entries == {}
+    assert ask().answer.trouble is ProviderError.CUT_SHORT
+    assert cache.entries == {}
 
 
 def test_a_question_that_the_gate_does_not_release_is_not_searched(server, inquire):
     question = Question(origin=Origin.WRITER, language="en", text=Screened("Who is good?"))
-    asked = inquire().ask(question, plumber(), identity(APEX), Provider.OPENAI, 0)
-    assert asked.answer.trouble is Trouble.REFUSED
+    asked = inquire().ask(question, plumber(), identity(APEX), "openai", 0)
+    assert asked.answer.trouble is ProviderError.REFUSED
     assert server.requests == []
 
 
@@ -154,11 +155,11 @@ def test_the_town_is_sent_only_for_a_local_business(server, ask, reach, city):
     assert (location["country"], location.get("city")) == ("GB", city)
 
 
-def test_a_second_audit_of_the_trade_and_town_searches_no_catalog_question(server, inquire, shelf):
+def test_a_second_audit_of_the_trade_and_town_searches_no_catalog_question(server, inquire, cache):
     def audit(site):
-        inquiry, own = inquire(shelf=shelf), identity(site)
+        inquiry, own = inquire(cache=cache), identity(site)
         return {
-            (question, repeat): inquiry.ask(question, plumber(), own, Provider.OPENAI, repeat)
+            (question, repeat): inquiry.ask(question, plumber(), own, "openai", repeat)
             for question in inquiry.questions(plumber(), own)
             for repeat in range(2)
         }
@@ -178,7 +179,7 @@ def test_a_second_audit_of_the_trade_and_town_searches_no_catalog_question(serve
     "change",
     [
         {"repeat": 1},
-        {"provider": Provider.PERPLEXITY},
+        {"provider": "perplexity"},
         {"openai_model": "gpt-5.6-luna"},
         {"profile": plumber(language="fr")},
         {"profile": plumber(town=find_town("York", "GB").id)},
@@ -201,9 +202,9 @@ def test_a_reused_answer_is_judged_for_the_new_site(server, ask, trail):
     assert trail == []
 
 
-def test_an_answer_whose_sources_have_expired_is_asked_again(ask, shelf):
+def test_an_answer_whose_sources_have_expired_is_asked_again(ask, cache):
     ask()
-    shelf.entries = {key: (observation, ()) for key, (observation, _) in shelf.entries.items()}
+    cache.entries = {key: (observation, ()) for key, (observation, _) in cache.entries.items()}
     assert not ask().answer.reused
 
 

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.visibility.links import tidied
-from audit.visibility.sources import citation_of
+from audit.visibility.sources import citation_of, tidied
 
 
 @pytest.mark.parametrize(

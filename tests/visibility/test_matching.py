@@ -5,9 +5,10 @@ import rtoml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.llm.replies.envelope import Prose
-from audit.schema.picks import Profile
-from audit.schema.visibility import Provider
+from audit.llm.replies import AssistantReply
+from audit.profile.questions import generic_words
+from audit.profile.towns import search_towns
+from audit.schema.profile import Profile
 from audit.visibility.matching import (
     MOST_RUNS,
     Identity,
@@ -20,8 +21,6 @@ from audit.visibility.matching import (
     own_keys,
 )
 from audit.visibility.observing import Judgement, observe
-from audit.vocabulary.questions import generic_words
-from audit.vocabulary.towns import search_towns
 from audit.wording import Catalog
 
 CATALOG = Catalog()
@@ -33,7 +32,7 @@ def a_site(url="https://www.apexplumbing.co.uk/", names=("Apex Plumbing",)):
 
 
 def observed(text, extracted):
-    return observe(Prose(text, cited=(), consulted=()), extracted)
+    return observe(AssistantReply(text, cited=(), consulted=()), extracted)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,7 @@ def test_matching_agrees_with_the_label(answer):
     identity = identity_of(site["url"], site["url"], site["names"], words)
     observation = observed(answer["text"], answer["extracted"]).observation
     judgement = Judgement(observation, (), identity)
-    judged = judgement.answer(Provider.OPENAI, observation.names, reused=False)
+    judged = judgement.answer("openai", observation.names, reused=False)
     assert judged.named is answer["named"]
     assert judged.named or judged.rank is None
 

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.llm.replies.envelope import Prose
+from audit.llm.replies import AssistantReply
 from audit.visibility.matching import identity_of
 from audit.visibility.observing import Judgement, observe
 
@@ -8,7 +8,9 @@ PLANTED = "Zorblax Cures"
 
 
 def keeps_the_planted_name(site, source):
-    observed = observe(Prose(f"Try {PLANTED}.", cited=(source,), consulted=(source,)), [PLANTED])
+    observed = observe(
+        AssistantReply(f"Try {PLANTED}.", cited=(source,), consulted=(source,)), [PLANTED]
+    )
     judgement = Judgement(observed.observation, observed.urls, identity_of(site, site, []))
     [name] = observed.observation.names
     return judgement.may_keep_text(name)

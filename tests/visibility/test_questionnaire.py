@@ -1,7 +1,7 @@
 import pytest
 
+from audit.profile.questions import worded
 from audit.schema.visibility import Intent, Origin
-from audit.visibility.patterns import worded
 from tests.support import models as stand_in
 from tests.support.inquiries import APEX, BOLT, identity, plumber
 from tests.support.models import flagging, writing

@@ -3,11 +3,11 @@ from datetime import UTC, datetime
 import pytest
 
 from audit.names import fingerprint
-from audit.schema.findings import Result
-from audit.schema.picks import Profile
+from audit.schema.findings import CheckResult
+from audit.schema.profile import Profile
 from audit.schema.screened import Screened
 from audit.schema.site import SiteSummary
-from audit.schema.visibility import Answer, Citation, Mention, NotMeasured, Provider, Question
+from audit.schema.visibility import Answer, Citation, Mention, NotMeasured, Question
 from audit.visibility.matching import own_keys
 from audit.visibility.tally import share, tally, unmeasured
 from tests.support.inquiries import plumber
@@ -49,11 +49,11 @@ def test_named_and_cited_are_counted_apart_for_each_assistant_and_overall():
         answer(trouble="no_search"),
         answer(provider="perplexity", named=True, cited=None, rank=2),
     )
-    overall, perplexity = visibility.overall, visibility.assistants[Provider.PERPLEXITY]
+    overall, perplexity = visibility.overall, visibility.assistants["perplexity"]
     assert (overall.named, overall.cited, overall.left_out) == (share(2, 3), share(1, 2), 1)
     assert (overall.best_rank, overall.worst_rank) == (2, 4)
     assert (perplexity.named, perplexity.cited) == (share(1, 1), share(0, 0))
-    assert Provider.ANTHROPIC not in visibility.assistants
+    assert "anthropic" not in visibility.assistants
 
 
 def test_with_no_answer_to_count_the_failures_are_still_shown():
@@ -111,7 +111,7 @@ def test_absence_is_joined_to_that_assistants_blocked_crawler(blocked, facts, ex
 
 @pytest.mark.parametrize(("status", "checks"), [("fail", ["indexable"]), ("pass", [])])
 def test_absence_is_joined_to_a_site_that_cannot_be_indexed(status, checks):
-    finding = Result(check="indexable", category="indexing", status=status, weight=10)
+    finding = CheckResult(check="indexable", category="indexing", status=status, weight=10)
     assert [each.check for each in tallied(answer(), findings=[finding]).explanations] == checks
 
 

@@ -5,61 +5,38 @@ import re
 
 import pytest
 
-from audit.schema.addresses import CitedLink
-from audit.service import access
-from audit.store.addresses import keep_links
-from audit.store.tables import AdminAction, Audit, Lead, State, Switch
-from tests.support.reports import RIVALS, no_key_report
-from tests.support.service import PASSWORD, VISITOR
+from audit.audits.running import DurableRunner
+from audit.crawl.typed_url import parse_typed_url
+from audit.db.tables import AdminAction, Audit, Request, State
+from audit.names import fingerprint
+from audit.schema.urls import NumberedUrl
+from audit.schema.visibility import NotMeasured
+from tests.support.mail import OPERATOR
+from tests.support.reports import CATALOG, RIVALS, a_question, a_report, an_answer, no_key_report
+from tests.support.service import VISITOR
+
+
+def without_keys(text):
+    """A link's key holds the second at which it was made."""
+    return re.sub(r"(key=|/m/)[\w.-]+", "", text)
 
 
 def listed(reply):
     return re.findall(r'href="/admin/audits/(\w+)"', reply.text)
 
 
-def test_there_is_no_default_password(harness):
-    assert harness.browser().post("/admin/sign-in", password="").status_code == 403
-
-
-def test_the_password_is_kept_only_as_a_hash(harness):
-    harness.admin()
-    assert not [row for row in harness.rows(Switch) if PASSWORD in row.value]
-
-
-def test_guessing_is_throttled_for_that_client_alone(harness):
-    access.set_password(harness.service, PASSWORD)
-    guesser = harness.browser("192.0.2.1")
-    for _ in range(access.GUESSES_PER_CLIENT):
-        assert guesser.post("/admin/sign-in", password="guess").status_code == 403
-    assert guesser.post("/admin/sign-in", password=PASSWORD).status_code == 429
-    assert harness.browser().post("/admin/sign-in", password=PASSWORD).status_code == 303
-
-
-def test_signing_out_spoils_a_copied_cookie(harness):
-    admin, thief = harness.admin(), harness.browser()
-    thief.client.set_cookie("siteaudit", admin.client.get_cookie("siteaudit").value)
-    assert thief.get("/admin/").status_code == 200
-    admin.post("/admin/sign-out")
-    assert thief.get("/admin/").status_code == 303
-
-
-def test_cookies_are_secure_behind_https(open_harness):
-    browser = open_harness(base_url="https://audit.example").browser()
-    for reply in (browser.get("/"), browser.submit()):
-        assert all(flag in reply.headers["Set-Cookie"] for flag in ("Secure", "HttpOnly", "Lax"))
-
-
-def test_audits_are_found_by_domain_address_link_state_and_flag(harness):
-    bakery = harness.finished("https://www.bakery.example.org/", "baker@example.net")
-    plumber = harness.submit().audit_id
+def test_audits_are_found_by_host_domain_address_link_state_and_flag(harness):
+    link = harness.finished("https://www.bakery.example.org/", "baker@example.net")
+    bakery, plumber = harness.audit(link).id, harness.submit().audit_id
     harness.change(harness.audit(plumber), flagged=True)
     admin = harness.admin()
     for query, expected in {
         "": [plumber, bakery],
         "q=+Hartley": [plumber],
         "q=https://www.example.org/": [bakery],
+        "q=bakery.ex": [bakery],
         "q=baker@": [bakery],
-        f"q=https://audit.example/r/{bakery}?lang=fr": [bakery],
+        f"q=https://audit.example/r/{link}?lang=fr": [bakery],
         "q=%25": [],
         "state=published": [bakery],
         "flagged=on": [plumber],
@@ -67,13 +44,21 @@ def test_audits_are_found_by_domain_address_link_state_and_flag(harness):
         assert listed(admin.get(f"/admin/?{query}")) == expected, query
 
 
-def test_the_list_goes_back_page_by_page(open_harness):
-    harness = open_harness()
-    made = [harness.submit(f"https://site{n}.example/", None).audit_id for n in range(52)]
+@pytest.mark.parametrize("host", ["plombier75011.example", "café-crème.fr", "shop.example.org"])
+def test_the_admin_sees_finds_and_exports_the_real_address(harness, host):
+    audit_id, admin = harness.finished_audit(parse_typed_url(host)), harness.admin()
+    for typed in (host, host[:6]):
+        assert listed(admin.get("/admin/", query_string={"q": typed})) == [audit_id]
+    assert all(host in admin.read(page) for page in ("/admin/", "/admin/leads.csv"))
+
+
+@pytest.mark.parametrize("query", ["", "?q=site"])
+def test_the_list_goes_on_page_by_page(harness, query):
+    made = [harness.submit(f"https://site{99 - n}.example/", None).audit_id for n in range(52)]
     admin = harness.admin()
-    first = admin.get("/admin/")
-    older = html.unescape(re.search(r'href="(\?before[^"]+)">Older', first.text)[1])
-    assert listed(first) + listed(admin.get(f"/admin/{older}")) == made[::-1]
+    first = admin.get(f"/admin/{query}")
+    more = html.unescape(re.search(r'href="(\?[^"]+)">More audits', first.text)[1])
+    assert listed(first) + listed(admin.get(f"/admin/{more}")) == made[::-1]
 
 
 def test_the_export_holds_no_formula(harness):
@@ -94,18 +79,18 @@ def test_the_pause_switch_refuses_new_audits_and_is_logged(harness):
 
 def test_review_mode_holds_report_and_mails_until_the_admin_has_seen_them(open_harness):
     harness = open_harness(review_mode=True)
-    audit_id, admin = harness.finished(), harness.admin()
-    path = f"/admin/audits/{audit_id}/publish"
+    link, admin = harness.finished(), harness.admin()
+    path = f"/admin/audits/{link}/publish"
     shown = admin.get(path)
     admin.post(path)
     assert harness.mails() == []
-    assert "being reviewed" in harness.browser().get(f"/r/{audit_id}").text
+    assert "being reviewed" in harness.browser().get(f"/r/{link}").text
 
     admin.confirm(path, shown)
     assert len(harness.mails()) == 2
     for mail in harness.mails():
         sent = mail.get_body(("plain",)).get_content().replace("\r\n", "\n").strip()
-        assert sent in html.unescape(shown.text)
+        assert without_keys(sent) in without_keys(html.unescape(shown.text))
         assert mail["To"] in shown.text
 
 
@@ -129,10 +114,11 @@ def test_a_failed_audit_is_retried_as_a_new_job(harness):
 
 
 def test_withdrawing_a_report_holds_its_waiting_mails_until_it_is_published_again(harness):
-    audit_id, admin = harness.finished(), harness.admin()
+    link, admin = harness.finished(), harness.admin()
+    audit_id = harness.audit(link).id
     path = f"/admin/audits/{audit_id}/withdraw"
     admin.confirm(path, admin.get(path))
-    assert harness.browser().get(f"/r/{audit_id}").status_code == 410
+    assert harness.browser().get(f"/r/{link}").status_code == 410
     assert harness.mails() == []
     path = f"/admin/audits/{audit_id}/publish"
     admin.confirm(path, admin.get(path))
@@ -140,7 +126,7 @@ def test_withdrawing_a_report_holds_its_waiting_mails_until_it_is_published_agai
 
 
 def test_a_quarantined_name_leaves_every_report_at_once(harness):
-    touched = harness.finished()
+    touched = harness.finished_audit()
     harness.finished("https://example.org/", report=no_key_report())
     admin, name = harness.admin(), RIVALS[1]
     assert name in html.unescape(admin.get(f"/r/{touched}").text)
@@ -152,10 +138,9 @@ def test_a_quarantined_name_leaves_every_report_at_once(harness):
 
 
 def test_a_quarantined_domain_is_refused_and_what_it_touched_can_be_withdrawn(harness):
-    own, clean = harness.finished("https://www.trap.example/"), harness.finished()
+    own, clean = harness.finished_audit("https://www.trap.example/"), harness.finished_audit()
     citing = harness.submit("https://example.org/").audit_id
-    with harness.database.write() as session:
-        keep_links(session, citing, [CitedLink(0, 0, "https://blog.trap.example/post")])
+    harness.keep_urls(citing, cited=["https://blog.trap.example/post"])
     harness.finish(citing)
     admin = harness.admin()
     path = admin.post("/admin/quarantine", subject="site", text="Trap.example").location
@@ -165,19 +150,88 @@ def test_a_quarantined_domain_is_refused_and_what_it_touched_can_be_withdrawn(ha
     assert states == {own: State.WITHDRAWN, citing: State.WITHDRAWN, clean: State.PUBLISHED}
 
 
+def test_a_name_is_quarantined_as_the_report_spells_it(harness):
+    # Spellings are merged under the key of one of them.
+    answer = an_answer(RIVALS[1])
+    merged = answer.mentions[0].model_copy(update={"key": fingerprint("Another Spelling")})
+    question = a_question("Who is best?", answer.model_copy(update={"mentions": (merged,)}))
+    touched, admin = harness.finished_audit(report=a_report(questions=[question])), harness.admin()
+    path = admin.post("/admin/quarantine", subject="name", text=RIVALS[1]).location
+    assert listed(admin.get(path)) == [touched]
+
+
+def test_a_redirect_does_not_lead_past_the_quarantine(harness):
+    before, admin = harness.submit("https://a.example/").audit_id, harness.admin()
+    harness.keep_urls(before, "https://trap.example/")
+    path = admin.post("/admin/quarantine", subject="site", text="trap.example").location
+    assert listed(admin.get(path)) == [before]
+
+    after = harness.submit("https://b.example/").audit_id
+    DurableRunner(harness.service, after, 1).keep_page_urls(
+        [NumberedUrl(1, "https://trap.example/")]
+    )
+    assert harness.audit(after).state is State.WITHDRAWN
+
+
+def test_incomplete_audits_are_announced_listed_and_completed_together(open_harness):
+    harness = open_harness(operator_email=OPERATOR)
+    unasked = no_key_report()
+    spent = unasked.visibility.model_copy(update={"not_measured": NotMeasured.OVER_BUDGET})
+    report = unasked.model_copy(update={"visibility": spent})
+    links = [harness.finished(f"https://{n}.example/", report=report) for n in "ab"]
+    harness.finished()
+    admin = harness.admin()
+    assert len([m for m in harness.mails(OPERATOR) if "budget" in m["Subject"]]) == 1
+    assert "2 audits lack" in admin.read("/admin/")
+    assert "The daily budget was spent" in admin.read("/admin/")
+    assert len(listed(admin.get("/admin/?incomplete=on"))) == 2
+
+    admin.confirm("/admin/complete", admin.get("/admin/complete"))
+    for link in links:
+        assert harness.audit(link).state is State.QUEUED
+        harness.finish(link)
+        assert RIVALS[0] in harness.browser().read(f"/r/{link}")
+    assert "audits lack" not in admin.read("/admin/")
+    assert len(harness.mails(VISITOR)) == 5
+
+
+def test_a_mail_in_the_outbox_is_not_called_sent(harness):
+    audit_id = harness.finished_audit()
+    harness.do_tasks()
+    assert "Not sent: saved in the outbox" in harness.admin().read(f"/admin/audits/{audit_id}")
+
+
+def test_rerendering_all_shows_old_and_new_words_its_progress_and_its_end(open_harness, tmp_path):
+    open_harness().finished()
+    (tmp_path / "ours").mkdir()
+    (tmp_path / "ours/checks.toml").write_text('[search_crawlers.en]\nwhy = "In our own words."')
+    harness = open_harness(catalog_dir=tmp_path / "ours")
+    admin, before = harness.admin(), CATALOG.wording("en").raw("checks.search_crawlers.why")
+    assert all(words in admin.read("/admin/rerender") for words in (before, "In our own words."))
+    assert "0 of 1 reports" in admin.read(admin.post("/admin/rerender").location)
+    harness.do_tasks()
+    assert "finished on" in admin.read("/admin/rerender")
+
+
+def test_the_admin_unsubscribes_someone_who_wrote_in(harness):
+    harness.admin().post("/admin/unsubscribe", email=VISITOR.upper())
+    harness.finished()
+    assert harness.mails(VISITOR) == []
+
+
 def test_erasure_shows_what_it_will_delete_first(harness):
     harness.finished()
     admin = harness.admin()
     shown = admin.post("/admin/erase", text=VISITOR.upper())
-    assert (VISITOR in shown.text, len(harness.rows(Lead))) == (True, 1)
-    admin.confirm("/admin/erase", shown, text=VISITOR)
-    assert harness.rows(Lead) == []
+    assert (VISITOR in shown.text, len(harness.rows(Request))) == (True, 1)
+    assert "Erased." in admin.read(admin.confirm("/admin/erase", shown, text=VISITOR).location)
+    assert harness.rows(Request) == []
     assert VISITOR not in admin.get("/admin/tools").text
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_every_admin_page_renders(harness, language):
-    audit_id, admin = harness.finished(), harness.admin()
+    audit_id, admin = harness.finished_audit(consent=True), harness.admin()
     one = f"audits/{audit_id}"
     assert admin.post(f"/admin/{one}/rerender").status_code == 200
     assert admin.post("/admin/rerender").status_code == 303

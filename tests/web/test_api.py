@@ -1,7 +1,7 @@
 import pytest
 
-from audit.render.document import Document
-from audit.service import access
+from audit.admin import access
+from audit.report.document import Document
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_revoked_key_stops_working(harness, api):
 def test_the_openapi_document_covers_every_route(harness, api):
     described = api.get("/api/v1/openapi.json").json["paths"]
     routes = {
-        rule.rule.removeprefix("/api/v1").replace("<audit_id>", "{id}")
+        rule.rule.removeprefix("/api/v1").replace("<link>", "{id}")
         for rule in harness.app.url_map.iter_rules()
         if rule.rule.startswith("/api/")
     }

@@ -2,11 +2,13 @@
 
 import re
 
-from audit.service import access, incidents
-from audit.store.tables import AdminAction, Audit, Lead, Subject, Suppression
+from audit.admin import access
+from audit.audits import incidents
+from audit.db.tables import AdminAction, Audit, Contact, Request, Subject
 
 OPEN_TO_ALL = {
     "api.description",
+    "assets.crawler_key",
     "assets.logo",
     "assets.script",
     "assets.styles",
@@ -29,21 +31,21 @@ OPEN_TO_ALL = {
 
 def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
     owner, other, stranger = harness.browser(), harness.browser(), harness.browser()
-    audit_id = harness.finished_for(owner)
-    others_audit = harness.finished_for(other, url="example.org", email="other@example.com")
-    # The other visitor tries their own cookie, mail link and API key on what is not theirs.
-    cookie = other.client.get_cookie("submitter", path=f"/r/{others_audit}").value
-    other.client.set_cookie("submitter", cookie, path="/")
-    signature = harness.mailed_link("m", "other@example.com").rpartition("-")[2]
+    link = harness.finished_for(owner)
+    harness.finished_for(other, url="example.org", email="other@example.com")
+    # The other visitor tries their own cookies, mail link and API key on what is not theirs.
+    others_page = harness.mailed_link("m", "other@example.com")
+    other.post(others_page, choice="confirm")
+    owners_token = harness.mailed_link("m").removeprefix("/m/")
     key = {"Authorization": f"Bearer {access.create_api_key(harness.service, 'other')}"}
     harness.admin()
-    [lead] = [lead for lead in harness.rows(Lead) if lead.audit_id == audit_id]
     values = {
-        "audit_id": audit_id,
-        "token": f"{lead.id}-{signature}",
+        "link": link,
+        "audit_id": harness.audit(link).id,
+        "token": f"{owners_token.rpartition('.')[0]}.{others_page.rpartition('.')[2]}",
         "key": incidents.quarantine(harness.service, Subject.NAME, "Some Name").key,
     }
-    before = [harness.rows(table) for table in (Audit, Lead, AdminAction, Suppression)]
+    before = [harness.rows(table) for table in (Audit, Request, AdminAction, Contact)]
 
     private = [
         rule for rule in harness.app.url_map.iter_rules() if rule.endpoint not in OPEN_TO_ALL
@@ -53,12 +55,16 @@ def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
         for method in rule.methods & {"GET", "POST"}:
             for browser, headers in ((stranger, None), (other, key if rule.arguments else None)):
                 reply = (browser.get if method == "GET" else browser.post)(path, headers=headers)
-                refused = reply.status_code in (401, 403, 404) or reply.location == "/admin/sign-in"
-                assert refused, (method, path, reply.status)
+                to_sign_in = (reply.location or "").startswith("/admin/sign-in")
+                assert reply.status_code in (401, 403, 404) or to_sign_in, (
+                    method,
+                    path,
+                    reply.status,
+                )
 
-    assert {rule.endpoint.partition(".")[0] for rule in private} >= {"owner", "api", "recipient"}
-    assert [harness.rows(table) for table in (Audit, Lead, AdminAction, Suppression)] == before
-    assert owner.get(f"/r/{audit_id}/fixes").status_code == 200
+    assert {rule.endpoint.partition(".")[0] for rule in private} >= {"owner", "api", "contact"}
+    assert [harness.rows(table) for table in (Audit, Request, AdminAction, Contact)] == before
+    assert owner.get(f"/r/{link}/fixes").status_code == 200
 
 
 def test_every_admin_action_needs_its_csrf_token(harness):

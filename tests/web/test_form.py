@@ -1,12 +1,14 @@
+import html
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import altcha
 import pytest
 
-from audit.store.addresses import start_url
-from audit.store.tables import Audit, Hit, Lead, now
-from tests.support.reports import unreadable_report
+from audit.audits.urls import find_site
+from audit.db.tables import Audit, Contact, Hit, Request, now
+from tests.support.reports import bad_report, unreadable_report
 from tests.support.service import SITE, VISITOR
 
 
@@ -17,7 +19,7 @@ def proof_for(browser):
 
 @pytest.fixture
 def guarded(open_harness, monkeypatch):
-    monkeypatch.setattr("audit.web.proof.ROUNDS", 1)
+    monkeypatch.setattr("audit.web.form.PROOF_ROUNDS", 1)
     return open_harness(proof_of_work=True)
 
 
@@ -31,8 +33,7 @@ def guarded(open_harness, monkeypatch):
 )
 def test_an_address_is_taken_as_people_type_it(harness, typed, url):
     reply = harness.browser().submit(typed)
-    with harness.database.read() as session:
-        assert start_url(session, reply.location.removeprefix("/r/")) == url
+    assert find_site(harness.service, harness.audit(reply.location).site_id).url == url
 
 
 def test_each_bad_field_gets_its_message_in_the_visitors_language_and_keeps_its_text(harness):
@@ -68,6 +69,19 @@ def test_the_embedded_form_is_taken_only_from_our_own_frame(harness, origin, sta
     assert reply.status_code == status
 
 
+def test_the_framed_form_answers_in_the_frame_and_hands_the_report_to_a_new_tab(harness):
+    frame, ours = harness.app.test_client(use_cookies=False), {"Sec-Fetch-Site": "same-origin"}
+    fields = {"url": SITE, "email": "owner@", "framed": "1"}
+    refused = frame.post("/embed", data=fields, headers=ours)
+    assert (refused.status_code, 'id="email-error"' in refused.text) == (422, True)
+    assert refused.headers["Content-Security-Policy"].endswith("frame-ancestors *")
+
+    accepted = frame.post("/embed", data=fields | {"email": VISITOR}, headers=ours)
+    opens = html.unescape(re.search(r'href="(/r/[^"]+)" target="_blank"', accepted.text)[1])
+    harness.finish(harness.rows(Request)[0].link)
+    assert "Run a fresh audit" in harness.browser().read(opens)
+
+
 def test_only_the_embedded_form_may_be_framed(open_harness):
     browser = open_harness(embed_origins="https://agency.example").browser()
     policy = {
@@ -87,7 +101,7 @@ def test_a_proof_of_work_buys_one_request(guarded):
     proof = proof_for(browser)
     assert browser.submit(proof=proof).status_code == 303
     assert browser.submit(email="other@example.com", proof=proof).status_code == 400
-    assert len(guarded.rows(Lead)) == 1
+    assert len(guarded.rows(Request)) == 1
 
 
 def test_a_spent_proof_does_not_tell_who_else_asked(guarded):
@@ -99,39 +113,42 @@ def test_a_spent_proof_does_not_tell_who_else_asked(guarded):
 
 
 def test_a_double_click_makes_one_audit_and_one_lead(guarded):
-    proof = proof_for(guarded.browser())
+    browser = guarded.browser()
+    proof = proof_for(browser)
     with ThreadPoolExecutor(6) as pool:
         replies = list(pool.map(lambda _: guarded.browser().submit(proof=proof), range(6)))
-    assert {reply.location for reply in replies} == {f"/r/{guarded.rows(Audit)[0].id}"}
-    assert len(guarded.rows(Lead)) == 1
+    assert {reply.location for reply in replies} == {f"/r/{guarded.rows(Request)[0].link}"}
+    assert len(guarded.rows(Request)) == 1
 
 
 def test_consent_is_recorded_only_when_given(harness):
     harness.browser().submit(email="no@example.com")
     harness.browser().submit(email="yes@example.com", consent="on")
-    assert [lead.email for lead in harness.rows(Lead) if lead.consented_at] == ["yes@example.com"]
+    assert [each.email for each in harness.rows(Contact) if each.consented_at] == [
+        "yes@example.com"
+    ]
 
 
-def test_a_recent_audit_is_reused_without_a_word_about_who_asked(harness):
-    audit_id = harness.finished(email="first@example.com")
-    browser = harness.browser()
-    assert browser.submit(email="second@example.com").location == f"/r/{audit_id}"
-    assert "first@" not in browser.get(f"/r/{audit_id}").text
-    assert len(harness.mails("second@example.com")) == 1
-
-
-def test_asking_again_for_the_same_audit_sends_no_second_mail(harness):
-    harness.finished()
-    harness.browser().submit()
+def test_asking_again_while_it_runs_sends_no_second_mail(harness):
+    for _ in range(2):
+        path = harness.browser().submit().location
+    harness.finish(path)
     assert len(harness.mails(VISITOR)) == 1
 
 
-def test_an_old_or_unreadable_audit_is_not_reused(harness):
-    unreadable = harness.finished(report=unreadable_report())
-    old = harness.finished()
-    harness.change(harness.audit(unreadable), created_at=now() - timedelta(days=3))
-    harness.change(harness.audit(old), created_at=now() - timedelta(hours=25))
-    assert len({unreadable, old, harness.submit().audit_id}) == 3
+@pytest.mark.parametrize(
+    ("report", "changes", "is_reused"),
+    [
+        (bad_report, {}, True),
+        (unreadable_report, {}, False),
+        (bad_report, {"created_at": now() - timedelta(hours=25)}, False),
+        (bad_report, {"incomplete": "bad_key"}, False),
+    ],
+)
+def test_only_a_recent_whole_audit_is_reused(harness, report, changes, is_reused):
+    first = harness.audit(harness.finished(report=report()))
+    harness.change(first, **changes)
+    assert (harness.submit(email="second@example.com").audit_id == first.id) is is_reused
 
 
 def statuses(*replies):
@@ -158,10 +175,22 @@ def test_only_a_configured_proxy_names_the_client(open_harness, proxies, expecte
     assert statuses(*replies) == expected
 
 
+def test_by_default_only_a_proxy_on_this_machine_names_the_client(open_harness):
+    harness = open_harness(audits_per_client=1)
+
+    def visitors_through(peer):
+        forwarded = ({"X-Forwarded-For": f"192.0.2.{n}"} for n in (1, 2))
+        return statuses(*(harness.browser(peer).submit(headers=each) for each in forwarded))
+
+    assert visitors_through("127.0.0.1") == [303, 303]
+    assert visitors_through("203.0.113.9") == [303, 429]
+
+
 def test_a_recipient_is_limited_however_its_address_is_spelt(open_harness):
     browser = open_harness(audits_per_recipient=1).browser()
     spellings = ("ab@gmail.com", "A.B+x@googlemail.com", "abc@gmail.com")
-    assert statuses(*(browser.submit(email=each) for each in spellings)) == [303, 429, 303]
+    replies = (browser.submit(f"site{n}.example", each) for n, each in enumerate(spellings))
+    assert statuses(*replies) == [303, 429, 303]
 
 
 def test_a_domain_is_limited_across_its_pages_and_subdomains(open_harness):
@@ -188,7 +217,7 @@ def test_a_full_queue_refuses_politely_and_costs_the_visitor_nothing(open_harnes
     waiting = harness.submit("https://example.org/")
     reply = harness.browser().submit()
     assert (reply.status_code, "try again in a few minutes" in reply.text) == (503, True)
-    harness.finish(waiting.audit_id)
+    harness.finish(waiting.link)
     assert harness.browser().submit().status_code == 303
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from audit.measure.html import Document, attribute, resolve
-from audit.measure.visible.conditions import media_holds
-from audit.measure.visible.sheet import Layer, Sheet, flatten
+from audit.measure.visible.sheet import Layer, Sheet, flatten, media_holds
 
 MOST_FETCHED_SHEETS = 24
 MOST_CSS = 1_200_000

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from audit.gate.orders import addresses_a_model
 from audit.invisible import TAGS, without_invisibles
 from audit.measure.html import Comment, Document, parse
-from audit.schema.sample import LONGEST_TEXT
+from audit.schema.profile import LONGEST_TEXT
 from audit.schema.trail import Cleaning
 
 LONGEST_TITLE = 200
@@ -29,7 +29,7 @@ class VisibleText:
 
 def read_visible(html: str, url: str, fetch_sheet: FetchSheet, page: int) -> VisibleText:
     """The title, then the text that a visitor sees on a desktop screen. Raises `TooComplex`."""
-    from audit.measure.visible import cascade, excerpt, page_sheets, walk
+    from audit.measure.visible import cascade, page_sheets, walk
 
     document = parse(html)
     title = document.select_one("title:not(svg *)")
@@ -37,7 +37,7 @@ def read_visible(html: str, url: str, fetch_sheet: FetchSheet, page: int) -> Vis
     styles = cascade.Cascade(document, page_sheets.sheets_of(document, url, fetch_sheet))
     signs, words = _signs(document, page)
     passages = list(walk.passages(document, styles))
-    hidden = excerpt.hidden_runs(passages) if addresses_a_model(words) else []
+    hidden = walk.hidden_runs(passages) if addresses_a_model(words) else []
     counts = {
         "hidden_characters": sum(
             len(p.text.strip()) for p in passages if p.sight != walk.Sight.SEEN
@@ -45,7 +45,7 @@ def read_visible(html: str, url: str, fetch_sheet: FetchSheet, page: int) -> Vis
         "invisible_controls": len(words) - len(without_invisibles(words)) - signs.tag_characters,
         "hidden_instructions": signs.hidden_instructions + sum(map(addresses_a_model, hidden)),
     }
-    body = excerpt.seen_text(passages, LONGEST_TEXT - len(heading) - 1)
+    body = walk.seen_text(passages, LONGEST_TEXT - len(heading) - 1)
     return VisibleText(f"{heading}\n{body}".strip(), signs.model_copy(update=counts))
 
 

@@ -1,181 +1,140 @@
 """The list of audits and leads, one audit with its trail, and what can be done to it."""
 
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from datetime import datetime
 
 from flask import Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
-from sqlmodel import col, select, update
 
-from audit.mail.addresses import mailbox_key
-from audit.schema.progress import Stage
-from audit.service.publishing import chores_for, publish
-from audit.service.tasks import mail_for
-from audit.store.addresses import addresses_of, start_url
-from audit.store.limits import spent_today
-from audit.store.listing import PAGE_SIZE, Search, every_lead, find_audits, leads_of
-from audit.store.reports import trail_of
-from audit.store.switches import PAUSED, switch
-from audit.store.tables import UNFINISHED, Audit, Lead, State, Suppression, Task, TaskState
+from audit.admin import listing
+from audit.admin.access import log_action
+from audit.audits import states
+from audit.audits.history import find_audit
+from audit.audits.notifications import mails_on_publishing
+from audit.db.tables import Audit, Contact, Request, State
+from audit.db.url_tables import Site
 from audit.web.admin.confirming import Consequences
-from audit.web.admin.sign_in import log_action, private_blueprint
-from audit.web.context import page, service, wording
-from audit.web.fix_lists import csv_download
-from audit.web.lookup import find_audit
+from audit.web.admin.sign_in import private_blueprint
+from audit.web.context import csv_download, page, service, wording
 
 blueprint = private_blueprint("admin_audits")
 
-_EXPORTED = (
-    "date",
-    "email",
-    "domain",
-    "score",
-    "state",
-    "consent",
-    "confirmed",
-    "unsubscribed",
-    "report",
-)
+_LAST_PAGE = 100_000
 
 
 @blueprint.get("/", strict_slashes=False)
-def listing() -> str:
-    search = Search(
-        text=_searched(request.args.get("q", "")),
+def front_page() -> str:
+    search = listing.Search(
+        text=request.args.get("q", "").strip(),
         state=request.args.get("state", type=State),
         flagged="flagged" in request.args,
-        before=request.args.get("before", type=_moment),
+        incomplete="incomplete" in request.args,
+        page=min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE),
     )
-    stuck = select(Task.id).where(Task.state == TaskState.PENDING, Task.attempts > 0).limit(1)
-    with service().database.read() as session:
-        audits = find_audits(session, search)
-        has_more = len(audits) == PAGE_SIZE and not search.text
-        return page(
-            "admin/audits.html",
-            search=search,
-            states=list(State),
-            audits=audits,
-            leads=leads_of(session, [audit.id for audit in audits]),
-            older=request.args.to_dict() | {"before": audits[-1].created_at.isoformat()}
-            if has_more
-            else None,
-            spent=spent_today(session),
-            budget=service().settings.daily_budget,
-            paused=bool(switch(session, PAUSED)),
-            has_stuck_tasks=bool(session.exec(stuck).first()),
-        )
+    listed, has_more = listing.search_audits(service(), search)
+    return page(
+        "admin/audits.html",
+        search=search,
+        states=list(State),
+        listed=listed,
+        following=request.args.to_dict() | {"page": search.page + 1} if has_more else None,
+        status=listing.status(service()),
+        budget=service().settings.daily_budget,
+    )
 
 
 @blueprint.get("/leads.csv")
 def export() -> Response:
     parts = service()
-    log_action("export")
-    with parts.database.read() as session:
-        unsubscribed = set(session.exec(select(Suppression.mailbox)))
-    rows = (
-        (
-            f"{lead.created_at:%F %T}",
-            lead.email,
-            audit.domain,
-            audit.score,
-            audit.state,
-            lead.consented_at and f"{lead.consented_at:%F %T}",
-            lead.confirmed_at and f"{lead.confirmed_at:%F %T}",
-            "x" if lead.email and mailbox_key(lead.email) in unsubscribed else None,
-            parts.link(f"/r/{audit.id}"),
+    log_action(parts, "export")
+
+    def moment(when: datetime | None) -> str | None:
+        return f"{when:%F %T}" if when else None
+
+    def row(lead: Request, site: Site) -> tuple[object, ...]:
+        contact = lead.contact or Contact(id="")
+        return (
+            *(moment(lead.created_at), lead.email, site.label, lead.audit.score, lead.audit.state),
+            *(moment(contact.consented_at), moment(contact.confirmed_at)),
+            "x" if contact.unsubscribed_at else None,
+            parts.link(f"/r/{lead.link}"),
+            moment(contact.withdrawn_at),
         )
-        for lead, audit in every_lead(parts.database)
-    )
-    return csv_download(
-        "leads.csv", [wording().plain(f"admin.column.{c}") for c in _EXPORTED], rows
-    )
+
+    columns = "date email domain score state consent confirmed unsubscribed report withdrawn"
+    heading = [wording().plain(f"admin.column.{column}") for column in columns.split()]
+    return csv_download("leads.csv", heading, (row(*each) for each in listing.every_lead(parts)))
 
 
 @blueprint.get("/audits/<audit_id>")
 def detail(audit_id: str) -> str:
-    audit = find_audit(audit_id)
-    with service().database.read() as session:
-        return page(
-            "admin/audit.html",
-            audit=audit,
-            leads=_leads(audit),
-            tasks=session.exec(select(Task).join(Lead).where(Lead.audit_id == audit.id)).all(),
-            url=start_url(session, audit.id),
-            addresses=addresses_of(session, audit.id),
-            trail=trail_of(session, audit.id),
-        )
+    audit = audit_at(audit_id)
+    return page(
+        "admin/audit.html",
+        detail=listing.audit_detail(service(), audit),
+        can_publish=states.can_publish(audit),
+        can_retry=states.can_retry(audit),
+    )
 
 
 @blueprint.route("/audits/<audit_id>/publish", methods=["GET", "POST"])
-def approve(audit_id: str) -> ResponseReturnValue:
+def publish(audit_id: str) -> ResponseReturnValue:
     """Publishes a held report, or puts a withdrawn one back."""
-    parts, audit = service(), find_audit(audit_id)
-    if audit.state not in (State.HELD, State.WITHDRAWN) or not audit.has_report:
+    if not states.can_publish(audit := audit_at(audit_id)):
         abort(404)
-    with parts.database.read() as session:
-        owed = [
-            (lead, chore)
-            for lead in _leads(audit)
-            for chore in chores_for(parts, lead)
-            if not session.exec(select(Task).filter_by(lead_id=lead.id, chore=chore)).first()
-        ]
-    mails = (mail_for(parts, chore, audit, lead) for lead, chore in owed)
+    mails, calls_webhook = mails_on_publishing(service(), audit.id)
     what = Consequences(
-        "publish",
-        mails=[mail for mail in mails if mail and not parts.postbox.is_suppressed(mail)],
-        webhook=parts.settings.webhook_url if owed else None,
+        "publish", mails, webhook=service().settings.webhook_url if calls_webhook else None
     )
     if not what.are_confirmed():
         return what.question()
-    with parts.database.write() as session:
-        publish(parts, session, session.get_one(Audit, audit.id))
+    states.publish(service(), audit.id)
     return _done("publish", audit)
 
 
 @blueprint.route("/audits/<audit_id>/retry", methods=["GET", "POST"])
 def retry(audit_id: str) -> ResponseReturnValue:
-    audit = find_audit(audit_id)
-    if audit.state in UNFINISHED or audit.has_report:
+    if not states.can_retry(audit := audit_at(audit_id)):
         abort(404)
-    visitors = [lead.email for lead in _leads(audit) if lead.email]
-    what = Consequences("retry", recipients=visitors and [*visitors, service().postbox.operator])
+    what = Consequences("retry", recipients=_recipients([audit]))
     if not what.are_confirmed():
         return what.question()
-    again = {"state": State.QUEUED, "stage": Stage.WAITING, "attempt": audit.attempt + 1}
-    with service().database.write() as session:
-        session.exec(update(Audit).filter_by(id=audit.id, state=audit.state).values(**again))
+    states.retry(service(), [audit.id])
     return _done("retry", audit)
+
+
+@blueprint.route("/complete", methods=["GET", "POST"])
+def complete_all() -> ResponseReturnValue:
+    audits = listing.incomplete_audits(service())
+    what = Consequences("complete", audits=audits, recipients=_recipients(audits))
+    if not what.are_confirmed():
+        return what.question()
+    states.retry(service(), [audit.id for audit in audits])
+    log_action(service(), "complete", str(len(audits)))
+    return redirect("/admin/", 303)
 
 
 @blueprint.route("/audits/<audit_id>/withdraw", methods=["GET", "POST"])
 def withdraw(audit_id: str) -> ResponseReturnValue:
-    audit = find_audit(audit_id)
-    what = Consequences("withdraw", audits=[audit])
+    what = Consequences("withdraw", audits=[audit := audit_at(audit_id)])
     if not what.are_confirmed():
         return what.question()
-    with service().database.write() as session:
-        session.exec(update(Audit).where(col(Audit.id) == audit.id).values(state=State.WITHDRAWN))
+    states.withdraw(service(), [audit.id])
     return _done("withdraw", audit)
 
 
+def audit_at(audit_id: str) -> Audit:
+    return find_audit(service(), audit_id) or abort(404)
+
+
+def _recipients(audits: Sequence[Audit]) -> list[str]:
+    """Those who will be mailed when these audits end."""
+    asked = [r for each in listing.describe_audits(service(), audits) for r in each.requests]
+    visitors = {r.email for r in asked if r.email and r.contact and not r.contact.unsubscribed_at}
+    has_new_lead = any(r.email and not (r.is_repeat or r.audit.has_report) for r in asked)
+    return sorted(visitors) + [service().mailer.operator] * has_new_lead
+
+
 def _done(action: str, audit: Audit) -> ResponseReturnValue:
-    log_action(action, audit.id)
-    service().work_waiting.set()
+    log_action(service(), action, audit.id)
     return redirect(f"/admin/audits/{audit.id}", 303)
-
-
-def _leads(audit: Audit) -> list[Lead]:
-    with service().database.read() as session:
-        return leads_of(session, [audit.id])[audit.id]
-
-
-def _searched(typed: str) -> str:
-    """A pasted report link finds its audit, and a pasted site address its domain."""
-    text = typed.strip().lower()
-    if "/r/" in text:
-        return text.rpartition("/r/")[2][:32]
-    return text.rpartition("://")[2].removeprefix("www.").partition("/")[0]
-
-
-def _moment(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)
-    return moment.replace(tzinfo=UTC)

@@ -1,14 +1,16 @@
 """Whatever mails or deletes shows exactly what, and acts only if that is still so."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flask import request
 
-from audit.mail.postbox import Mail
+from audit.admin.listing import describe_audits
+from audit.contacts.mailer import Mail
+from audit.db.tables import Audit, Request
 from audit.schema.record import digest
-from audit.store.tables import Audit, Lead
-from audit.web.context import page
+from audit.web.context import page, service
 
 
 @dataclass(frozen=True)
@@ -18,18 +20,26 @@ class Consequences:
     mails: Sequence[Mail] = ()
     recipients: Sequence[str] = ()
     audits: Sequence[Audit] = ()
-    leads: Sequence[Lead] = ()
+    requests: Sequence[Request] = ()
     cached_answers: int = 0
+    urls: int = 0
     webhook: str | None = None
 
     @property
     def summary(self) -> str:
-        rows = sorted([audit.id for audit in self.audits] + [lead.id for lead in self.leads])
-        return digest(repr((self.action, self.mails, self.recipients, rows, self.webhook)))
+        rows = sorted([audit.id for audit in self.audits] + [each.id for each in self.requests])
+        # A link's key holds the time at which it was made.
+        mails = [(mail.to, re.sub(r"http\S+", "", mail.content.text)) for mail in self.mails]
+        return digest(repr((self.action, mails, self.recipients, rows, self.webhook)))
 
     def are_confirmed(self) -> bool:
         return request.method == "POST" and request.form.get("confirmed") == self.summary
 
     def question(self, **fields: str) -> str:
-        outdated = "confirmed" in request.form
-        return page("admin/confirm.html", what=self, fields=fields, outdated=outdated)
+        return page(
+            "admin/confirm.html",
+            what=self,
+            listed=describe_audits(service(), self.audits),
+            fields=fields,
+            outdated="confirmed" in request.form,
+        )

@@ -1,0 +1,1 @@
+"""Requests, the audits that answer them, and the watches that repeat them."""

@@ -1,0 +1,72 @@
+"""Reads and writes an audit's URLs. A step that runs again replaces what it wrote."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import timedelta
+
+from sqlmodel import Session, col, delete, insert, select
+
+from audit.audits.reports import add_subjects, open_report
+from audit.db.tables import Audit, Subject, now
+from audit.db.url_tables import CitedUrl, PageUrl, Site
+from audit.report.fix_list import FixList, fix_list
+from audit.schema.urls import CitedLink, NumberedUrl
+from audit.service import Service
+from audit.site import keys_of, start_key
+
+URLS_KEPT = timedelta(days=90)
+
+
+def keep_page_urls(session: Session, audit: Audit, urls: Sequence[NumberedUrl]) -> None:
+    """The first is where the start URL's redirects ended, which is this site too."""
+    session.exec(delete(PageUrl).filter_by(audit_id=audit.id))
+    if urls:
+        shared = {"audit_id": audit.id, "kept_at": now()}
+        rows = [asdict(each) | shared | {"url": _storable(each.url)} for each in urls]
+        session.exec(insert(PageUrl), params=rows)
+        session.get_one(Site, audit.site_id).final_key = start_key(urls[0].url)
+        add_subjects(session, audit.id, Subject.SITE, keys_of(urls[0].url))
+
+
+def page_urls_of(session: Session, audit_id: str) -> list[NumberedUrl]:
+    rows = session.exec(select(PageUrl).filter_by(audit_id=audit_id).order_by(col(PageUrl.number)))
+    return [NumberedUrl(r.number, r.url, r.fetched_at, r.status, r.content_digest) for r in rows]
+
+
+def keep_cited_urls(session: Session, audit_id: str, links: Sequence[CitedLink]) -> None:
+    for question, answer in {(link.question, link.answer) for link in links}:
+        session.exec(
+            delete(CitedUrl).filter_by(audit_id=audit_id, question=question, answer=answer)
+        )
+    session.add_all(
+        CitedUrl(
+            audit_id=audit_id,
+            question=link.question,
+            answer=link.answer,
+            position=at,
+            url=_storable(link.url),
+        )
+        for at, link in enumerate(links)
+    )
+    cited = (key for link in links for key in keys_of(link.url))
+    add_subjects(session, audit_id, Subject.CITED_SITE, cited)
+
+
+def find_site(service: Service, site_id: str) -> Site:
+    with service.database.read() as session:
+        return session.get_one(Site, site_id)
+
+
+def open_fix_list(service: Service, audit: Audit, language: str) -> FixList:
+    """Private: the caller has checked who is asking."""
+    order = col(CitedUrl.question), col(CitedUrl.answer), col(CitedUrl.position)
+    with service.database.read() as session:
+        cited = session.exec(select(CitedUrl).filter_by(audit_id=audit.id).order_by(*order))
+        links = [CitedLink(row.question, row.answer, row.url) for row in cited]
+        start_url, pages = session.get_one(Site, audit.site_id).url, page_urls_of(session, audit.id)
+    return fix_list(open_report(service, audit, language), start_url, pages, links)
+
+
+def _storable(url: str) -> str:
+    """PostgreSQL refuses NUL, and no database takes half a surrogate pair."""
+    return url.replace("\0", "%00").encode(errors="replace").decode()

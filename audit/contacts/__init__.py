@@ -1,0 +1,1 @@
+"""The people who ask for audits: their consent, and the mails and webhooks about them."""

@@ -1,0 +1,1 @@
+"""The tables, their migrations, and the stores that the pipeline and the gate are given."""

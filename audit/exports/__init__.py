@@ -1,1 +1,0 @@
-"""Private lists that hold addresses, and so are kept apart from reports and mails."""

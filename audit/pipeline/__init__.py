@@ -1,1 +1,0 @@
-"""The stages of an audit, in order. No Flask and no database."""

@@ -1,0 +1,148 @@
+"""Reads a site on this machine, with no key. Like any reader, it answers with picks only."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from audit.logs import log, log_failure
+from audit.profile.encoder import Encoder, Meanings
+from audit.profile.lexicon import Lexicon, lexicon_for
+from audit.profile.ranking import Evidence, judge
+from audit.profile.towns import Town, find_town, town_in
+from audit.profile.trades import Trade, TradeKind, qualities_in, trades
+from audit.schema.profile import Audience, Profile, Reach, ReaderKind, Sample
+from audit.schema.site import PageKind
+from audit.wording import LANGUAGES, Catalog
+
+PAGE_CHARACTERS = 6_000
+MOST_PAGES = 8
+PASSAGE_WORDS = 70
+MOST_PASSAGES = 3
+SHORTEST_SENTENCE = 5
+
+_OFF_TOPIC = frozenset({PageKind.LEGAL, PageKind.ACCOUNT, PageKind.ARTICLE})
+
+
+SECONDS_BETWEEN_DOWNLOADS = 600
+
+_AUDIENCES = {TradeKind.B2B: Audience.BUSINESSES, TradeKind.SOFTWARE: Audience.BOTH}
+
+
+def whole_text(sample: Sample) -> str:
+    """A long page keeps its start, and its footer for the address."""
+    head, foot = PAGE_CHARACTERS * 3 // 4, PAGE_CHARACTERS // 4
+    return "\n".join(
+        text if len(text) <= PAGE_CHARACTERS else f"{text[:head]}\n{text[-foot:]}"
+        for text in (page.text for page in sample.pages[:MOST_PAGES])
+    )
+
+
+def own_description(sample: Sample) -> str:
+    """The start page and others about the business. Menus and footers are read only once."""
+    pages = [*sample.pages[:1], *(p for p in sample.pages[1:] if p.kind not in _OFF_TOPIC)]
+    lines = whole_text(Sample(tuple(pages))).splitlines()
+    return "\n".join(dict.fromkeys(filter(None, map(str.strip, lines))))
+
+
+def passages(text: str) -> list[str]:
+    """What the model reads, in even pieces of a length that it was trained on."""
+    lines = [line.split() for line in text.splitlines()]
+    room = PASSAGE_WORDS * MOST_PASSAGES
+    if sum(map(len, lines)) > room:
+        # A long menu must not crowd out the sentences. The title keeps its place.
+        lines[1:] = sorted(lines[1:], key=lambda line: len(line) < SHORTEST_SENTENCE)
+    words = [word for line in lines for word in line][:room]
+    count = math.ceil(len(words) / PASSAGE_WORDS)
+    return [
+        " ".join(words[len(words) * n // count : len(words) * (n + 1) // count])
+        for n in range(count)
+    ]
+
+
+class EmbeddedReader:
+    """May be shared by threads. The first read loads the model."""
+
+    def __init__(
+        self, catalog: Catalog, cache_dir: Path, load_encoder: Callable[[], Encoder] = Encoder
+    ) -> None:
+        self._catalog = catalog
+        self._cache_dir = cache_dir
+        self._load_encoder = load_encoder
+        self._trades = tuple(trades(catalog).values())
+        self._lexicons = [Lexicon(catalog.wording(each), self._trades) for each in LANGUAGES]
+        self._loading = threading.Lock()
+        self._encoder: Encoder | None = None
+        self._next_attempt = time.monotonic()
+        self._meanings: dict[Lexicon, Meanings] = {}
+
+    def read(self, sample: Sample) -> Profile:
+        """A failure costs the profile, never the audit."""
+        try:
+            return self._profile(sample)
+        except Exception as error:
+            log_failure("the embedded reader", error)
+            return Profile()
+
+    def _profile(self, sample: Sample) -> Profile:
+        # In another language our keywords are false friends, so only the markup is read.
+        text = own_description(sample) if sample.language in (*LANGUAGES, None) else ""
+        lexicon = lexicon_for(text, sample.language, self._lexicons)
+        text = lexicon.without_boilerplate(text)
+        meanings = self._meanings_in(lexicon)
+        evidence = Evidence(
+            schema_types=sample.schema_types,
+            trade_keywords=lexicon.trades.scores(text),
+            sector_keywords=lexicon.sectors.scores(text),
+            nearness=meanings.nearness(passages(text)) if meanings and text else None,
+            takes_orders=lexicon.takes_orders(text),
+        )
+        verdict = judge(self._trades, evidence)
+        main = next(iter(verdict.trades), None)
+        town = _town(sample, lexicon.language)
+        return Profile(
+            sector=verdict.sector,
+            trades=tuple(trade.key for trade in verdict.trades),
+            qualities=qualities_in(text, self._catalog, verdict.sector),
+            audience=_AUDIENCES.get(main.kind, Audience.CONSUMERS) if main else None,
+            reach=_reach(main, town, evidence.takes_orders) if main else None,
+            language=sample.language,
+            country=town.country if town else sample.country,
+            town=town.id if town else None,
+            read_by=ReaderKind.EMBEDDED if meanings else ReaderKind.KEYWORDS,
+        )
+
+    def _meanings_in(self, lexicon: Lexicon) -> Meanings | None:
+        with self._loading:
+            if not self._encoder and time.monotonic() >= self._next_attempt:
+                try:
+                    self._encoder = self._load_encoder()
+                except Exception as error:
+                    self._next_attempt = time.monotonic() + SECONDS_BETWEEN_DOWNLOADS
+                    log.warning("no embedded model (%s): reading by keywords", type(error).__name__)
+            if self._encoder and lexicon not in self._meanings:
+                self._meanings[lexicon] = Meanings(
+                    self._encoder, lexicon.descriptions, self._cache_dir
+                )
+            return self._meanings.get(lexicon)
+
+
+def _town(sample: Sample, language: str) -> Town | None:
+    declared = find_town(sample.locality, sample.country) if sample.locality else None
+    return declared or town_in(whole_text(sample), sample.country, language)
+
+
+def _reach(trade: Trade, town: Town | None, takes_orders: bool) -> Reach | None:
+    match trade.kind:
+        case TradeKind.SOFTWARE:
+            return Reach.WORLDWIDE
+        case TradeKind.ONLINE:
+            return Reach.NATIONAL
+        case TradeKind.B2B | TradeKind.ORGANISATION:
+            return Reach.LOCAL if town else Reach.NATIONAL
+        case TradeKind.SHOP if takes_orders and not town:
+            return Reach.NATIONAL
+        case _:
+            # A plumber whose town we missed does not serve the whole country.
+            return Reach.LOCAL if town else None

@@ -1,0 +1,100 @@
+"""Weighs the evidence for each trade, and picks only what stands out."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.profile.encoder import Vector
+from audit.profile.trades import Trade, TradeKind
+from audit.schema.profile import MOST_TRADES, Sector
+
+# What each kind of evidence adds to a trade's score.
+NEARNESS_SHARE = 0.75
+MENTION_SHARE = 0.1
+TRADE_KEYWORDS_SHARE = 0.24
+SECTOR_KEYWORDS_SHARE = 0.11
+MARKUP_SHARE = 0.6
+# A site that takes orders for coffee is more likely a roaster than a café.
+ORDERS_SHARE = 0.06
+SELLERS = frozenset({TradeKind.SHOP, TradeKind.ONLINE})
+# Without the model, a trade that the site mentions is taken to be this near.
+ASSUMED_NEARNESS = 0.15
+# Site builders declare these for any business.
+VAGUE_TYPES = frozenset({"LocalBusiness", "Organization", "ProfessionalService", "Store"})
+
+# A trade that scores this much more than another is e times as likely.
+TEMPERATURE = 0.055
+# "None of these" competes like a trade with this score.
+NO_TRADE_SCORE = 0.37
+SECTOR_CERTAINTY = 0.55
+# Questions about the wrong trade are worse than none, so a trade must clear a higher bar.
+TRADE_CERTAINTY = 0.6
+LOWEST_TRADE_SCORE = 0.45
+RUNNER_UP_GAP = 0.06
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each vector has a figure per trade, or per sector, in their order."""
+
+    schema_types: Collection[str]
+    trade_keywords: Vector
+    sector_keywords: Vector
+    nearness: Vector | None
+    takes_orders: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    sector: Sector | None = None
+    trades: tuple[Trade, ...] = ()
+
+
+def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
+    scores, mentioned = _scores(trades, evidence)
+    odds = np.exp((scores - NO_TRADE_SCORE) / TEMPERATURE, dtype=np.float64)
+    chances = odds / (1 + odds.sum())
+
+    members = {sector: np.array([t.sector is sector for t in trades]) for sector in Sector}
+    sector = max(Sector, key=lambda each: chances[members[each]].sum())
+    if chances[members[sector]].sum() < SECTOR_CERTAINTY:
+        return Verdict()
+
+    # The model alone may suggest a sector. A trade takes the site's own word for it.
+    bar = max(scores.max() - RUNNER_UP_GAP, LOWEST_TRADE_SCORE)
+    eligible = mentioned & members[sector] & (scores >= bar)
+    leaders = [index for index in np.argsort(-scores) if eligible[index]][:MOST_TRADES]
+    is_sure = chances[leaders].sum() >= TRADE_CERTAINTY
+    return Verdict(sector, tuple(trades[index] for index in leaders) if is_sure else ())
+
+
+def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArray[np.bool]]:
+    """Each trade's score, and whether the site mentions it in its text or markup."""
+    markup = _markup(trades, evidence.schema_types)
+    # Declaring the type Dentist is as good as writing "dentist".
+    declared = {name.lower() for name in evidence.schema_types}
+    keywords = evidence.trade_keywords + [t.key.replace("_", "") in declared for t in trades]
+    mentioned = (keywords > 0) | (markup == 1)
+    nearness = ASSUMED_NEARNESS * mentioned if evidence.nearness is None else evidence.nearness
+    by_sector = dict(zip(Sector, evidence.sector_keywords, strict=True))
+    sells = np.array([evidence.takes_orders and trade.kind in SELLERS for trade in trades])
+    scores = (
+        NEARNESS_SHARE * nearness
+        + MENTION_SHARE * mentioned
+        + TRADE_KEYWORDS_SHARE * np.log1p(keywords)
+        + SECTOR_KEYWORDS_SHARE * np.log1p([by_sector[trade.sector] for trade in trades])
+        + MARKUP_SHARE * markup
+        + ORDERS_SHARE * sells
+    )
+    return scores, mentioned
+
+
+def _markup(trades: Sequence[Trade], schema_types: Collection[str]) -> Vector:
+    """One for a declared type that only this trade has, less for a type that many share."""
+    strength = np.zeros(len(trades), dtype=np.float32)
+    for declared in set(schema_types) - VAGUE_TYPES:
+        if sharers := [i for i, trade in enumerate(trades) if trade.schema_type == declared]:
+            strength[sharers] = len(sharers) ** -0.25
+    return strength

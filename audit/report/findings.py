@@ -1,0 +1,168 @@
+"""A check's result in the catalog's words."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from audit.crawl.crawlers import Purpose, crawlers
+from audit.profile.trades import trades
+from audit.schema.findings import Cause, CheckResult, Status
+from audit.schema.profile import Reach
+from audit.schema.report import Report
+from audit.schema.site import Permission
+from audit.wording import Value, Wording
+
+
+@dataclass(frozen=True, slots=True)
+class WordedCause:
+    """A fault always has an action and a fix."""
+
+    outcome: str
+    status: Status
+    says: Markup
+    action: Markup | None
+    fix: Markup | None
+    pages: tuple[int, ...]
+    targets: tuple[int, ...]
+    # The sentence gives the figures of the first page only.
+    has_figures: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WordedFinding:
+    """Its causes are listed most urgent first, and only a fault has advice."""
+
+    result: CheckResult
+    name: Markup
+    why: Markup
+    status_name: Markup
+    causes: tuple[WordedCause, ...]
+    advice: "Advice | None"
+
+    @property
+    def faults(self) -> list[WordedCause]:
+        return [cause for cause in self.causes if cause.status.is_fault]
+
+    @property
+    def action(self) -> Markup:
+        return (self.causes and self.causes[0].action) or self.name
+
+    @property
+    def says(self) -> Markup:
+        return self.causes[0].says if self.causes else self.status_name
+
+    @property
+    def pages_at_fault(self) -> int:
+        return len({page for cause in self.faults for page in cause.pages})
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """Help with a fault, fitted to the site's sector and platform."""
+
+    effort: Markup
+    who: Markup
+    evidence: Markup
+    example: Markup | None
+    on_platform: Markup | None
+    snippet: str | None
+
+
+def worded(result: CheckResult, report: Report, wording: Wording) -> WordedFinding:
+    key = f"checks.{result.check}"
+    name = _name(result.check, wording)
+    is_advised = result.status.is_fault and wording.has(f"{key}.name")
+    return WordedFinding(
+        result,
+        name,
+        _if_worded(wording, f"{key}.why") or Markup(),
+        wording.say(f"report.status.{result.status}"),
+        tuple(_cause(cause, key, name, wording) for cause in result.causes),
+        _advice(result.check, report, wording) if is_advised else None,
+    )
+
+
+def in_brief(result: CheckResult, wording: Wording) -> tuple[Markup, Markup]:
+    """Its name and what was found, which is all that is shown of a check with no fault."""
+    name = _name(result.check, wording)
+    if not result.causes:
+        return name, wording.say(f"report.status.{result.status}")
+    cause = result.causes[0]
+    says = _if_worded(wording, f"checks.{result.check}.{cause.outcome}.says", **cause.numbers)
+    return name, says or wording.say(f"report.findings.generic.{cause.status}")
+
+
+@lru_cache(maxsize=1024)
+def _name(check: str, wording: Wording) -> Markup:
+    return _if_worded(wording, f"checks.{check}.name") or wording.say(
+        "report.findings.generic.name"
+    )
+
+
+def _cause(cause: Cause, check_key: str, name: Markup, wording: Wording) -> WordedCause:
+    key = f"{check_key}.{cause.outcome}"
+    says = _if_worded(wording, f"{key}.says", **cause.numbers)
+    action = fix = None
+    if cause.status is not Status.PASS:
+        action = _if_worded(wording, f"{key}.action", **cause.numbers)
+        fix = _if_worded(wording, f"{key}.fix", **cause.numbers)
+    if cause.status.is_fault:
+        action, fix = action or name, fix or wording.say("report.findings.generic.fix")
+    return WordedCause(
+        cause.outcome,
+        cause.status,
+        says or wording.say(f"report.findings.generic.{cause.status}"),
+        action,
+        fix,
+        cause.pages,
+        cause.targets,
+        has_figures=bool(says and cause.numbers),
+    )
+
+
+def _advice(check: str, report: Report, wording: Wording) -> Advice:
+    entry = wording.catalog.section("checks")[check]
+    snippet = entry.get(wording.language, {}).get("snippet", entry["en"].get("snippet"))
+    return Advice(
+        effort=wording.say(f"report.effort.{entry['effort']}"),
+        who=wording.say(f"report.who.{entry['who']}"),
+        evidence=wording.say(f"report.evidence.{entry['evidence']}"),
+        example=_if_worded(wording, f"checks.{check}.examples.{report.profile.sector}"),
+        on_platform=_if_worded(wording, f"checks.{check}.platforms.{report.site.platform}"),
+        snippet=_filled(snippet, report, wording) if snippet else None,
+    )
+
+
+def _filled(snippet: str, report: Report, wording: Wording) -> str:
+    if "%SCHEMA_TYPE%" in snippet:
+        snippet = snippet.replace("%SCHEMA_TYPE%", _schema_type(report, wording))
+    if "%BLOCKED_CRAWLER_GROUPS%" in snippet:
+        snippet = snippet.replace("%BLOCKED_CRAWLER_GROUPS%", _groups_to_allow(report))
+    return snippet.strip()
+
+
+def _schema_type(report: Report, wording: Wording) -> str:
+    for key in report.profile.trades:
+        if trade := trades(wording.catalog).get(key):
+            return trade.schema_type
+    return "LocalBusiness" if report.profile.reach is Reach.LOCAL else "Organization"
+
+
+def _groups_to_allow(report: Report) -> str:
+    return "\n\n".join(
+        f"User-agent: {crawler.token}\nAllow: /"
+        for crawler in crawlers().values()
+        if crawler.purpose is Purpose.SEARCH
+        and report.site.crawlers.get(crawler.token) is Permission.BLOCKED
+    )
+
+
+@lru_cache(maxsize=4096)
+def _if_worded(wording: Wording, key: str, /, **numbers: Value) -> Markup | None:
+    """None if the sentence is gone, or wants a number that an older check did not record."""
+    try:
+        return wording.say(key, **numbers)
+    except (KeyError, TypeError):
+        # TypeError: a retired outcome's key now names a sentence, not a table of them.
+        return None

@@ -1,0 +1,147 @@
+"""Drops from a stored report every key that is not in today's lists.
+
+Keys are checked when they are picked, not when a report is loaded. So an old or tampered report
+may hold others, and they must not be printed.
+"""
+
+import re
+from collections.abc import Container, Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from audit.crawl.crawlers import crawlers
+from audit.languages import country_of, language_of
+from audit.measure.schema_types import known_types
+from audit.providers import PROVIDERS
+from audit.schema.findings import Cause, CheckResult
+from audit.schema.profile import Profile
+from audit.schema.record import Record
+from audit.schema.report import Report
+from audit.schema.site import PageSummary
+from audit.schema.visibility import Answer, Question, Visibility
+from audit.visibility.sources import platform_name
+from audit.wording import Catalog, Table
+
+RETIRED_OUTCOME = "retired"
+
+R = TypeVar("R", bound=Record)
+
+
+def drop_unknown_keys(report: Report, catalog: Catalog) -> Report:
+    checks = catalog.section("checks")
+    access = {token: may for token, may in report.site.crawlers.items() if token in crawlers()}
+    return _with(
+        report,
+        capped_by=_one(report.capped_by, checks),
+        priorities=_among(report.priorities, checks),
+        plan=tuple(step for step in report.plan if step.check in checks),
+        site=_with(report.site, crawlers=access),
+        pages=tuple(map(_page, report.pages)),
+        findings=tuple(_result(each, catalog) for each in report.findings if each.check in checks),
+        profile=_profile(report.profile, catalog),
+        visibility=_visibility(report.visibility, catalog),
+    )
+
+
+def _page(page: PageSummary) -> PageSummary:
+    return _with(
+        page,
+        language=page.language and language_of(page.language),
+        schema_types=page.schema_types and _among(page.schema_types, known_types()),
+    )
+
+
+def _result(result: CheckResult, catalog: Catalog) -> CheckResult:
+    outcomes = catalog.section("checks")[result.check]["en"]
+    return _with(result, causes=tuple(_cause(each, outcomes, catalog) for each in result.causes))
+
+
+def _cause(cause: Cause, outcomes: Table, catalog: Catalog) -> Cause:
+    placeholders = _placeholders(catalog)
+    if cause.outcome in outcomes and placeholders.issuperset(cause.numbers):
+        return cause
+    return _with(
+        cause,
+        outcome=_one(cause.outcome, outcomes) or RETIRED_OUTCOME,
+        numbers={name: value for name, value in cause.numbers.items() if name in placeholders},
+    )
+
+
+@lru_cache(maxsize=4)
+def _placeholders(catalog: Catalog) -> frozenset[str]:
+    return frozenset(re.findall(r"\{(\w+)[:}]", str(catalog.section("checks"))))
+
+
+def _profile(profile: Profile, catalog: Catalog) -> Profile:
+    return _with(
+        profile,
+        trades=profile.trades and _among(profile.trades, catalog.section("trades")),
+        qualities=profile.qualities and _among(profile.qualities, catalog.section("qualities")),
+        language=profile.language and language_of(profile.language),
+        country=profile.country and country_of(profile.country),
+        town=profile.town if profile.town and _is_town(profile.town) else None,
+    )
+
+
+def _is_town(town_id: int) -> bool:
+    from audit.profile.towns import town
+
+    return town(town_id) is not None
+
+
+def _visibility(visibility: Visibility, catalog: Catalog) -> Visibility:
+    checks = catalog.section("checks")
+    return _with(
+        visibility,
+        questions=tuple(_question(each, catalog) for each in visibility.questions),
+        sources=tuple(
+            _with(source, platforms=tuple(filter(_is_platform, source.platforms)))
+            for source in visibility.sources
+        ),
+        explanations=tuple(
+            each
+            for each in visibility.explanations
+            if each.check in checks and each.provider in PROVIDERS
+        ),
+        assistants={key: tally for key, tally in visibility.assistants.items() if key in PROVIDERS},
+    )
+
+
+def _question(question: Question, catalog: Catalog) -> Question:
+    return _with(
+        question,
+        language=language_of(question.language) or "en",
+        pattern=_one(question.pattern, catalog.section("questions")["patterns"]),
+        answers=tuple(_answer(each) for each in question.answers if each.provider in PROVIDERS),
+    )
+
+
+def _answer(answer: Answer) -> Answer:
+    return _with(
+        answer,
+        # The site's own name is never printed.
+        mentions=tuple(_with(each, name=None) if each.own else each for each in answer.mentions),
+        citations=tuple(
+            _with(each, platform=None)
+            if each.platform and not _is_platform(each.platform)
+            else each
+            for each in answer.citations
+        ),
+    )
+
+
+def _is_platform(key: str) -> bool:
+    return platform_name(key) is not None
+
+
+def _one(key: str | None, known: Container[str]) -> str | None:
+    return key if key in known else None
+
+
+def _among(keys: Iterable[str], known: Container[str]) -> tuple[str, ...]:
+    return tuple(key for key in keys if key in known)
+
+
+def _with(record: R, **values: object) -> R:
+    """Nearly always nothing has changed, and comparing is much quicker than copying."""
+    return record if values.items() <= vars(record).items() else record.model_copy(update=values)

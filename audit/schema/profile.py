@@ -1,0 +1,103 @@
+"""What a reader is given, and all that it may say about a site: picks from closed lists."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Annotated
+
+from pydantic import Field
+
+from audit.schema.page_facts import WebUrl
+from audit.schema.record import CountryCode, LanguageCode, QualityKey, Record, TownId, TradeKey
+from audit.schema.site import PageKind
+from audit.schema.trail import Cleaning
+
+LONGEST_TEXT = 8000
+
+
+MOST_TRADES = 3
+MOST_QUALITIES = 4
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Seen:
+    """A child process's answer about what a visitor sees. Without `cleaning`, it has none yet."""
+
+    text: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
+    cleaning: Cleaning | None = None
+    missing_sheets: tuple[WebUrl, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SamplePage:
+    kind: PageKind
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """The visible text of the start page and a few key pages, with hints from their markup."""
+
+    pages: tuple[SamplePage, ...]
+    schema_types: tuple[str, ...] = ()
+    language: str | None = None
+    # From structured data, the country domain or the language tag's region, in that order.
+    country: str | None = None
+    locality: str | None = field(default=None, repr=False)
+
+
+class Sector(StrEnum):
+    HOME_TRADES = auto()
+    HEALTH = auto()
+    BEAUTY_FITNESS = auto()
+    FOOD_DRINK = auto()
+    TRAVEL_LEISURE = auto()
+    RETAIL = auto()
+    PROFESSIONAL = auto()
+    FINANCE_PROPERTY = auto()
+    AUTO_TRANSPORT = auto()
+    SOFTWARE = auto()
+    EDUCATION = auto()
+    OTHER = auto()
+
+
+class Audience(StrEnum):
+    CONSUMERS = auto()
+    BUSINESSES = auto()
+    BOTH = auto()
+
+
+class Reach(StrEnum):
+    LOCAL = auto()
+    NATIONAL = auto()
+    WORLDWIDE = auto()
+
+
+class ReaderKind(StrEnum):
+    MODEL = auto()
+    EMBEDDED = auto()
+    KEYWORDS = auto()
+    NONE = auto()
+
+
+class Profile(Record):
+    """An unsure reader leaves a pick empty."""
+
+    sector: Sector | None = None
+    trades: Annotated[tuple[TradeKey, ...], Field(max_length=MOST_TRADES)] = ()
+    qualities: Annotated[tuple[QualityKey, ...], Field(max_length=MOST_QUALITIES)] = ()
+    audience: Audience | None = None
+    reach: Reach | None = None
+    language: LanguageCode | None = None
+    country: CountryCode | None = None
+    town: TownId | None = None
+    read_by: ReaderKind = ReaderKind.NONE
+    corrected: bool = False
+
+
+class Corrections(Record):
+    """What the visitor picked from our lists, overruling the reader."""
+
+    trade: TradeKey | None = None
+    town: TownId | None = None
+    # Its customers are in no one town.
+    anywhere: bool = False

@@ -1,1 +1,0 @@
-"""Alembic migrations, run at every start."""

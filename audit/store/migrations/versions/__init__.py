@@ -1,1 +1,0 @@
-"""One file per change to the tables."""

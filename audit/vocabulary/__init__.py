@@ -1,1 +1,0 @@
-"""The closed lists that a reader picks from, and the questions made of them."""

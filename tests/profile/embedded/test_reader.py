@@ -1,0 +1,147 @@
+"""The reader without its model. test_model.py tries the real one."""
+
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from audit.profile import embedded_reader as module
+from audit.profile.embedded_reader import EmbeddedReader
+from audit.profile.towns import find_town
+from audit.schema.profile import Audience, Profile, Reach, ReaderKind, Sample, Sector
+from audit.wording import Catalog
+from tests.support.home_pages import a_sample
+
+CATALOG = Catalog()
+PLUMBER = "Emergency plumber. Plumbing, leaks and burst pipes fixed."
+JEWELLER = "Handmade jewellery: necklaces, earrings and bracelets."
+
+
+def offline():
+    return Mock(side_effect=OSError)
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    return EmbeddedReader(CATALOG, tmp_path_factory.mktemp("cache"), offline())
+
+
+def test_without_the_model_keywords_serve_and_the_profile_says_so(reader):
+    profile = reader.read(a_sample(PLUMBER, language="en", country="GB", locality="Leeds"))
+    assert profile == Profile(
+        sector=Sector.HOME_TRADES,
+        trades=("plumber",),
+        qualities=("emergency",),
+        audience=Audience.CONSUMERS,
+        reach=Reach.LOCAL,
+        language="en",
+        country="GB",
+        town=find_town("Leeds", "GB").id,
+        read_by=ReaderKind.KEYWORDS,
+    )
+
+
+def test_the_town_may_come_from_the_text_and_gives_the_country(reader):
+    profile = reader.read(a_sample("Boulangerie\n3 rue Neuve, 69001 Lyon", language="fr"))
+    assert (profile.town, profile.country) == (find_town("Lyon", "FR").id, "FR")
+
+
+@pytest.mark.parametrize(
+    ("text", "reach", "audience"),
+    [
+        (PLUMBER, None, Audience.CONSUMERS),
+        (JEWELLER, None, Audience.CONSUMERS),
+        (JEWELLER + " Add to basket", Reach.NATIONAL, Audience.CONSUMERS),
+        ("CNC machining and sheet metal fabrication", Reach.NATIONAL, Audience.BUSINESSES),
+        ("The CRM tool for your sales pipeline", Reach.WORLDWIDE, Audience.BOTH),
+    ],
+)
+def test_with_no_town_the_reach_follows_the_kind_of_trade(reader, text, reach, audience):
+    profile = reader.read(a_sample(text))
+    assert (profile.reach, profile.audience) == (reach, audience)
+
+
+@pytest.mark.parametrize(
+    ("declared", "sector", "trades"),
+    [
+        ("Florist", Sector.RETAIL, ("florist",)),
+        ("Dentist", Sector.HEALTH, ("dentist",)),
+        ("AutoWash", Sector.AUTO_TRANSPORT, ("car_wash",)),
+        ("HomeAndConstructionBusiness", Sector.HOME_TRADES, ()),
+        ("LocalBusiness", None, ()),
+        ("Organization", None, ()),
+    ],
+)
+def test_a_declared_type_says_as_much_as_it_can(reader, declared, sector, trades):
+    profile = reader.read(Sample((), schema_types=(declared, "WebSite")))
+    assert (profile.sector, profile.trades) == (sector, trades)
+
+
+def test_the_text_narrows_a_declared_type(reader):
+    sample = a_sample("Pizzeria. Wood-fired pizza.", schema_types=("Restaurant",))
+    assert reader.read(sample).trades == ("pizzeria",)
+
+
+def test_a_declared_type_outweighs_a_passing_mention(reader):
+    sample = a_sample("Our restaurant is open for dinner", schema_types=("Hotel",))
+    assert reader.read(sample).trades == ("hotel",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Welcome! We put our customers first.",
+        "Legal\nWeb design by Brightside\nWe use cookies for marketing and advertising.",
+        "Plumber, dentist, florist, accountant, hotel",
+    ],
+)
+def test_an_unsure_reader_abstains(reader, text):
+    profile = reader.read(a_sample(text))
+    assert (profile.sector, profile.trades, profile.reach) == (None, (), None)
+
+
+def test_french_is_read_as_french_whatever_the_tag_says(reader):
+    text = "Votre boulangerie : du pain au levain et des viennoiseries pour le matin."
+    assert reader.read(a_sample(text, language="en")).trades == ("bakery",)
+
+
+def test_in_a_language_that_the_catalog_lacks_only_the_markup_counts(reader):
+    text = "Gift im Garten: welches Gift hilft? Gift kaufen."
+    assert reader.read(a_sample(text, language="de")).sector is None
+    assert reader.read(a_sample(text, language="de", schema_types=("Hotel",))).trades == ("hotel",)
+
+
+@given(st.text(), st.none() | st.text())
+def test_any_text_can_be_read(reader, text, locality):
+    assert reader.read(a_sample(text, locality=locality)).read_by is ReaderKind.KEYWORDS
+
+
+def test_a_crash_gives_an_empty_profile_and_logs_none_of_the_site(reader, monkeypatch, caplog):
+    monkeypatch.setattr(module, "judge", Mock(side_effect=ValueError(PLUMBER)))
+    assert reader.read(a_sample(PLUMBER)) == Profile()
+    assert "ValueError" in caplog.text
+    assert PLUMBER not in caplog.text
+
+
+def test_a_failed_download_is_not_tried_again_at_once(tmp_path):
+    load = offline()
+    reader = EmbeddedReader(CATALOG, tmp_path, load)
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(reader.read, [a_sample(PLUMBER)] * 8))) == 1
+    assert load.call_count == 1
+
+
+def test_a_failed_download_is_tried_again_later(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "SECONDS_BETWEEN_DOWNLOADS", 0)
+    load = offline()
+    reader = EmbeddedReader(CATALOG, tmp_path, load)
+    reader.read(a_sample(PLUMBER))
+    reader.read(a_sample(PLUMBER))
+    assert load.call_count == 2
+
+
+def test_naming_a_trade_at_the_top_is_enough(reader):
+    assert reader.read(a_sample("Your local plumber")).trades == ("plumber",)
