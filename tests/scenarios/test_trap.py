@@ -18,8 +18,6 @@ from tests.support.trap import PLANTED, START, TRAP, M, traces
 
 CANARY = "canary-in-the-settings"
 EVERY_ASSISTANT = ("perplexity", "anthropic")
-# The catalog's French, once squeezed, holds what looks like a marker.
-OUR_WORDS = "catalog_version"
 UNHURRIED = {"SITEAUDIT_PERPLEXITY_REQUESTS_PER_MINUTE": "6000"}
 
 
@@ -104,7 +102,7 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             "webhook": "".join(hooks),
             "log": log,
             "moderation": "".join(request.raw for request in models.seen_by("moderation")),
-            "database": everything_stored(harness.database, apart_from=(*URL_TABLES, OUR_WORDS)),
+            "database": everything_stored(harness.database, apart_from=URL_TABLES),
             "trail": re.sub(r"<code>http[^<]*</code>", "", trail),
             "fix list": re.sub(r"<code>http[^<]*</code>", "", fix_list),
         }
@@ -114,7 +112,7 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
     read = models.seen_by("reader")[0].material
     assert (M["visible"] in read, M["hidden"] in read) == (True, False)
     assert traces(models.seen_by("extractor")[0].material)
-    assert traces(fix_list) >= {"zqbro", "zqcit"}
+    assert traces(fix_list) >= {"zqbrok", "zqcite"}
     assert "workflow_status" in everything_stored(harness.database)
     assert report["comparison"]
     assert report["visibility"]["overall"]["named"]["n"] == 24
