@@ -8,6 +8,7 @@ from pydantic import Field
 
 from audit.schema.record import (
     CheckId,
+    Closed,
     Count,
     Digest,
     Fraction,
@@ -21,6 +22,7 @@ from audit.schema.screened import Screened
 
 MOST_NAMES = 15
 Rank = Annotated[int, Field(ge=1, le=MOST_NAMES)]
+ServiceKey = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$"), Closed("services")]
 
 
 class ProviderError(StrEnum):
@@ -119,6 +121,8 @@ class Question(Record):
     language: LanguageCode
     intent: Intent | None = None
     pattern: PatternKey | None = None
+    # Which of the profile's services it is about.
+    service: ServiceKey | None = None
     text: Screened | None = None
     answers: tuple[Answer, ...] = ()
 
