@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from audit.checks.run import run_checks
+from audit.checks.run import judge_site
 from audit.checks.scoring import score
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
@@ -73,7 +73,8 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
     """The one step that holds the site's text: crawl it, have it read, and check it."""
     facts, profile = _measure_and_read(request, using, runner, note)
     profile = corrected(profile, request.corrections, using.catalog)
-    runner.keep_page_urls(facts.urls)
+    findings, evidence = judge_site(facts, profile)
+    runner.keep_crawl(facts.urls, evidence if facts.pages else None)
     for cleaning in facts.cleaning:
         note(cleaning)
     identity = None
@@ -85,7 +86,7 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
         created_at=facts.now,
         site=facts.summary(),
         pages=tuple(page.summary() for page in facts.pages),
-        findings=run_checks(facts, profile),
+        findings=findings,
         profile=profile,
         identity=identity,
     )

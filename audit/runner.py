@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
+from audit.schema.findings import Evidence
 from audit.schema.record import Record
 from audit.schema.trail import Event, Note, Stage
-from audit.schema.urls import CitedLink, NumberedUrl
+from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
 
 R = TypeVar("R", bound=Record)
 Progress = Callable[[Stage, int, int], None]
@@ -18,9 +19,12 @@ class Runner(Protocol):
 
     def progress(self, stage: Stage, done: int, total: int) -> None: ...
 
-    def keep_page_urls(self, addresses: Sequence[NumberedUrl], /) -> None: ...
+    def keep_crawl(self, urls: Sequence[NumberedUrl], evidence: Evidence | None, /) -> None:
+        """There is no evidence if the site could not be read."""
 
     def keep_cited_urls(self, links: Sequence[CitedLink], /) -> None: ...
+
+    def keep_private_names(self, names: Sequence[PrivateName], /) -> None: ...
 
 
 class MemoryRunner:
@@ -28,6 +32,8 @@ class MemoryRunner:
         self._on_progress = on_progress
         self.urls: list[NumberedUrl] = []
         self.links: list[CitedLink] = []
+        self.evidence = Evidence()
+        self.private_names: list[PrivateName] = []
         self.trail: list[Event] = []
 
     def run(self, shape: type[R], steps: Mapping[str, Callable[[Note], R]]) -> list[R]:
@@ -37,8 +43,11 @@ class MemoryRunner:
     def progress(self, stage: Stage, done: int, total: int) -> None:
         self._on_progress(stage, done, total)
 
-    def keep_page_urls(self, addresses: Sequence[NumberedUrl]) -> None:
-        self.urls += addresses
+    def keep_crawl(self, urls: Sequence[NumberedUrl], evidence: Evidence | None) -> None:
+        self.urls, self.evidence = list(urls), evidence or Evidence()
 
     def keep_cited_urls(self, links: Sequence[CitedLink]) -> None:
         self.links += links
+
+    def keep_private_names(self, names: Sequence[PrivateName]) -> None:
+        self.private_names += names

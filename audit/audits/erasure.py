@@ -28,7 +28,7 @@ from audit.db.tables import (
     Watch,
     now,
 )
-from audit.db.url_tables import CitedUrl, PageUrl, Site
+from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
 from audit.service import Service
 from audit.site import keys_of, owner_key, site_name
 
@@ -93,6 +93,7 @@ def purge_expired(service: Service) -> None:
         for expired in (
             delete(PageUrl).where(col(PageUrl.kept_at) < now() - URLS_KEPT),
             delete(CitedUrl).where(col(CitedUrl.kept_at) < now() - URLS_KEPT),
+            delete(PrivatePart).where(col(PrivatePart.kept_at) < now() - URLS_KEPT),
             delete(CachedAnswer).where(col(CachedAnswer.asked_at) < now() - ANSWERS_KEPT),
             delete(Hit).where(col(Hit.at) < now() - A_DAY),
             delete(Task).where(*spent_tasks, col(Task.due_at) < now() - TASKS_KEPT),

@@ -12,7 +12,7 @@ from audit.audits.limits import A_DAY, try_use
 from audit.audits.notifications import announce
 from audit.audits.reports import add_subjects
 from audit.contacts.consent import consent_on_the_form, contact_for
-from audit.crawl.typed_url import BadUrl, UrlProblem, parse_typed_url
+from audit.crawl.typed_url import BadUrl, UrlProblem, ip_in, parse_typed_url
 from audit.db.key_values import PAUSED, get_value
 from audit.db.stores import is_quarantined
 from audit.db.tables import (
@@ -72,11 +72,15 @@ class Submission:
     monthly: bool = False
 
 
-def public_url(service: Service, typed: str) -> str:
+def public_url(service: Service, typed: str, *, may_be_ip: bool = False) -> str:
     """Raises BadUrl unless a stranger may have it audited."""
     url = parse_typed_url(typed)
     if service.dependencies.guard.refuses_outright(url):
         raise BadUrl(UrlProblem.NOT_PUBLIC)
+    # Under its number, a site would escape its limit and its quarantine, and cite its own name.
+    ip = None if may_be_ip else ip_in(url)
+    if ip and not any(ip in network for network in service.settings.allow_networks):
+        raise BadUrl(UrlProblem.IP_ADDRESS)
     return url
 
 

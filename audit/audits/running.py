@@ -17,7 +17,7 @@ from audit import __version__
 from audit.audits import states
 from audit.audits.budget import Funds, reserve, settle
 from audit.audits.reports import keep_step
-from audit.audits.urls import keep_cited_urls, keep_page_urls
+from audit.audits.urls import keep_cited_urls, keep_crawl, keep_private_names
 from audit.db.database import retried_in_jobs
 from audit.db.stores import is_quarantined
 from audit.db.tables import Audit, State, TrailStep, new_token
@@ -26,8 +26,9 @@ from audit.gate.release import POLICY_VERSION
 from audit.logs import log_failure
 from audit.pipeline import AuditRequest, audit_site
 from audit.runner import R
+from audit.schema.findings import Evidence
 from audit.schema.trail import Event, Note, Role, Stage, Versions
-from audit.schema.urls import CitedLink, NumberedUrl
+from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
 from audit.site import keys_of
 
@@ -117,10 +118,10 @@ class DurableRunner:
         self._progress = stage, done, total
 
     @retried_in_jobs
-    def keep_page_urls(self, urls: Sequence[NumberedUrl], /) -> None:
+    def keep_crawl(self, urls: Sequence[NumberedUrl], evidence: Evidence | None, /) -> None:
         with self._database.write() as session:
             if audit := session.get(Audit, self._id):
-                keep_page_urls(session, audit, urls)
+                keep_crawl(session, audit, urls, evidence)
                 if urls and is_quarantined(session, keys_of(urls[0].url)):
                     states.withdraw_within(session, [self._id])
 
@@ -129,6 +130,12 @@ class DurableRunner:
         with self._database.write() as session:
             if session.get(Audit, self._id):
                 keep_cited_urls(session, self._id, links)
+
+    @retried_in_jobs
+    def keep_private_names(self, names: Sequence[PrivateName], /) -> None:
+        with self._database.write() as session:
+            if session.get(Audit, self._id):
+                keep_private_names(session, self._id, names)
 
     @retried_in_jobs
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Reads and writes an audit's URLs. A step that runs again replaces what it wrote."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
@@ -8,18 +9,34 @@ from sqlmodel import Session, col, delete, insert, select
 
 from audit.audits.reports import add_subjects, open_report
 from audit.db.tables import Audit, Subject, now
-from audit.db.url_tables import CitedUrl, PageUrl, Site
+from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
 from audit.report.fix_list import FixList, fix_list
-from audit.schema.urls import CitedLink, NumberedUrl
+from audit.schema.findings import Evidence
+from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
 from audit.site import keys_of, start_key
 
 URLS_KEPT = timedelta(days=90)
+_EVIDENCE = "evidence"
 
 
-def keep_page_urls(session: Session, audit: Audit, urls: Sequence[NumberedUrl]) -> None:
-    """The first is where the start URL's redirects ended, which is this site too."""
-    session.exec(delete(PageUrl).filter_by(audit_id=audit.id))
+def keep_crawl(
+    session: Session, audit: Audit, urls: Sequence[NumberedUrl], evidence: Evidence | None
+) -> None:
+    """The first URL is where the start URL's redirects ended, which is this site too."""
+    if evidence is None and audit.score is not None:
+        # It was run again and the site is down, so its first report stands, with its details.
+        return
+    for table in (PageUrl, CitedUrl, PrivatePart):
+        session.exec(delete(table).filter_by(audit_id=audit.id))
+    if evidence:
+        session.add(
+            PrivatePart(
+                audit_id=audit.id,
+                part=_EVIDENCE,
+                body=evidence.model_dump_json(exclude_defaults=True),
+            )
+        )
     if urls:
         shared = {"audit_id": audit.id, "kept_at": now()}
         rows = [asdict(each) | shared | {"url": _storable(each.url)} for each in urls]
@@ -50,6 +67,12 @@ def keep_cited_urls(session: Session, audit_id: str, links: Sequence[CitedLink])
     )
     cited = (key for link in links for key in keys_of(link.url))
     add_subjects(session, audit_id, Subject.CITED_SITE, cited)
+
+
+def keep_private_names(session: Session, audit_id: str, names: Sequence[PrivateName]) -> None:
+    for name in names:
+        part = f"name {name.question}.{name.answer}.{name.position}"
+        session.merge(PrivatePart(audit_id=audit_id, part=part, body=json.dumps(name.stored())))
 
 
 def find_site(service: Service, site_id: str) -> Site:

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TypeVar
 
 from audit.schema.facts import SiteFacts
-from audit.schema.findings import Category, Status
+from audit.schema.findings import Case, Category, Status
 from audit.schema.page_facts import PageFacts
 from audit.schema.profile import Profile
 
@@ -32,7 +32,9 @@ class Skip(Outcome):
 
 
 class Finding:
-    __slots__ = ("numbers", "outcome", "pages", "targets")
+    """`cases` pairs each target with its pages, or groups pages, where the sums would not."""
+
+    __slots__ = ("cases", "numbers", "outcome", "pages", "targets")
 
     def __init__(
         self,
@@ -40,11 +42,13 @@ class Finding:
         *,
         pages: Iterable[int] = (),
         targets: Iterable[int] = (),
+        cases: Iterable[Case] = (),
         **numbers: int,
     ) -> None:
         self.outcome = outcome
         self.pages = tuple(pages)
         self.targets = tuple(targets)
+        self.cases = tuple(cases)
         self.numbers = numbers
 
 
@@ -76,7 +80,10 @@ def page_check(
     def register(judge: PageJudge) -> PageJudge:
         def judge_pages(site: SiteFacts, _: Profile) -> list[Finding]:
             found = ((page.number, judge(page)) for page in site.pages)
-            return [Finding(f.outcome, pages=[n], targets=f.targets, **f.numbers) for n, f in found]
+            return [
+                Finding(f.outcome, pages=[n], targets=f.targets, cases=f.cases, **f.numbers)
+                for n, f in found
+            ]
 
         _add(Check(judge.__name__, category, outcomes, weight, judge_pages, per_page=True))
         return judge

@@ -10,8 +10,11 @@ from audit.checks.registry import CHECKS, NOT_MEASURED, Check, Finding, Outcome,
 from audit.checks.scoring import CREDIT
 from audit.logs import log_failure
 from audit.schema.facts import SiteFacts
-from audit.schema.findings import Category, Cause, CheckResult, Status
+from audit.schema.findings import Case, Category, Cause, CheckResult, Evidence, Status
 from audit.schema.profile import Profile
+
+# By outcome.
+Cases = dict[str, tuple[Case, ...]]
 
 _URGENCY = {status: rank for rank, status in enumerate(Status)}
 
@@ -27,18 +30,39 @@ def all_checks() -> Mapping[str, Check]:
 
 
 def run_checks(site: SiteFacts, profile: Profile) -> tuple[CheckResult, ...]:
-    """Nothing is judged on a site that could not be read."""
-    if not site.pages:
-        return ()
-    return tuple(run_check(check, site, profile) for check in all_checks().values())
+    return judge_site(site, profile)[0]
+
+
+def judge_site(site: SiteFacts, profile: Profile) -> tuple[tuple[CheckResult, ...], Evidence]:
+    """The results, and the evidence for the private details. An unread site has neither."""
+    judged = [_judge(check, site, profile) for check in all_checks().values() if site.pages]
+    evidence = Evidence(cases={result.check: cases for result, cases in judged if cases})
+    return tuple(result for result, _ in judged), evidence
 
 
 def run_check(check: Check, site: SiteFacts, profile: Profile) -> CheckResult:
+    return _judge(check, site, profile)[0]
+
+
+def _judge(check: Check, site: SiteFacts, profile: Profile) -> tuple[CheckResult, Cases]:
     try:
-        return _result(check, check.judge(site, profile))
+        findings = check.judge(site, profile)
+        return _result(check, findings), _cases(check, findings)
     except Exception as error:
         log_failure(f"check {check.id}", error)
-        return _result(check, [NOT_MEASURED])
+        return _result(check, [NOT_MEASURED]), {}
+
+
+def _cases(check: Check, findings: list[Finding]) -> Cases:
+    """Only where they tell more than the cause's own lists of pages and targets."""
+    cases: dict[str, list[Case]] = {}
+    for each in findings:
+        is_paired = bool(each.pages and each.targets)
+        if each.outcome.status.is_fault and (each.cases or check.per_page or is_paired):
+            numbers = each.numbers if check.per_page else {}
+            own = each.cases or [Case(pages=each.pages, targets=each.targets, numbers=numbers)]
+            cases.setdefault(each.outcome.key, []).extend(own)
+    return {outcome: tuple(found) for outcome, found in cases.items()}
 
 
 def _result(check: Check, findings: list[Finding]) -> CheckResult:

@@ -14,7 +14,7 @@ import click
 from audit.cli.batch import Audited, audit_all
 from audit.cli.options import OutputFile, language_option, site_address, wording_in
 from audit.logs import set_up_logging
-from audit.profile.corrections import towns_meant, trade_named
+from audit.profile.corrections import country_named, towns_meant, trade_named
 from audit.report.brand import Brand
 from audit.report.document import document
 from audit.report.fix_list import csv_heading, csv_rows, fix_list
@@ -44,6 +44,7 @@ class Outputs:
 @click.option("--no-ai", is_flag=True, help="Load no model and ask no assistant.")
 @click.option("--trade", help="Overrule the reader, with a trade from our list.")
 @click.option("--town", help='Overrule the reader, as in "Springfield, Illinois".')
+@click.option("--country", metavar="CODE", help="The market, such as GB or FR.")
 @click.option("--json", "json_file", type=OutputFile(allow_dash=True), help="A line per site.")
 @click.option("--html", "html_file", type=OutputFile(), help="A self-contained report.")
 @click.option("--pdf", "pdf_file", type=OutputFile(), help="Needs the pdf extra.")
@@ -57,6 +58,7 @@ def run(
     no_ai: bool,
     trade: str | None,
     town: str | None,
+    country: str | None,
     min_score: int,
     **files: Path | None,
 ) -> None:
@@ -77,7 +79,7 @@ def run(
         wording,
         pages=pages or settings.pages,
         ai=not no_ai,
-        corrections=_corrections(trade, town, wording.catalog),
+        corrections=_corrections(trade, town, country, wording.catalog),
         listed=set(more) - set(urls),
     )
     scores = write_all(audits, outputs, Brand.of(settings), wording, several=len(sites) > 1)
@@ -134,12 +136,19 @@ def _read_list(file: BinaryIO) -> tuple[list[str], list[str]]:
     return found.urls, found.complaints
 
 
-def _corrections(trade: str | None, town: str | None, catalog: Catalog) -> Corrections:
+def _corrections(
+    trade: str | None, town: str | None, country: str | None, catalog: Catalog
+) -> Corrections:
     picked = trade_named(trade, catalog) if trade else None
     if trade and not picked:
         raise click.BadParameter(f"{trade!r} is not in catalog/trades", param_hint="--trade")
-    place, candidates = towns_meant(town) if town else (None, [])
+    market = country_named(country) if country else None
+    if country and not market:
+        raise click.BadParameter(f"{country!r} is not an ISO country code", param_hint="--country")
+    place, candidates = towns_meant(town, market) if town else (None, [])
     if town and not place:
         choices = "; ".join(each.label("en") for each in candidates) or "none is known"
         raise click.BadParameter(f"which {town!r}? {choices}", param_hint="--town")
-    return Corrections(trade=picked.key if picked else None, town=place.id if place else None)
+    return Corrections(
+        trade=picked.key if picked else None, town=place.id if place else None, country=market
+    )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from enum import StrEnum, auto
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from audit.crawl.urls import LONGEST_URL, normalise
@@ -24,6 +24,7 @@ class UrlProblem(StrEnum):
     NO_DOMAIN = auto()
     MALFORMED = auto()
     NOT_PUBLIC = auto()
+    IP_ADDRESS = auto()
 
 
 class BadUrl(ValueError):  # noqa: N818
@@ -59,6 +60,14 @@ def parse_typed_url(text: str) -> str:
     return url
 
 
+def ip_in(url: str) -> IPv4Address | IPv6Address | None:
+    """None if its host is a name."""
+    try:
+        return ip_address(urlsplit(url).hostname or "")
+    except ValueError:
+        return None
+
+
 def _unwrapped(text: str) -> str:
     """Without the quotes, brackets, punctuation and invisible marks of the sentence around it."""
     text = "".join(c for c in " ".join(text.split()) if unicodedata.category(c) != "Cf")
@@ -78,18 +87,10 @@ def _host_problem(url: str) -> UrlProblem | None:
     except ValueError:
         return UrlProblem.MALFORMED
     host = parts.hostname or ""
-    if host == "localhost" or _is_ip_address(host):
+    if host == "localhost" or ip_in(url):
         return None
     labels = host.split(".")
     if len(labels) == 1:
         return UrlProblem.NO_DOMAIN
     well_formed = len(host) <= 253 and all(map(_LABEL.fullmatch, labels)) and labels[-1][0] > "9"
     return None if well_formed else UrlProblem.MALFORMED
-
-
-def _is_ip_address(host: str) -> bool:
-    try:
-        ip_address(host)
-    except ValueError:
-        return False
-    return True

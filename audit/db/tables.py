@@ -41,10 +41,11 @@ class WithCorrections(SQLModel):
     trade: str | None = None
     town: int | None = None
     anywhere: bool = False
+    country: str | None = None
 
     @property
     def corrections(self) -> Corrections:
-        return Corrections(trade=self.trade, town=self.town, anywhere=self.anywhere)
+        return Corrections(**{name: getattr(self, name) for name in Corrections.model_fields})
 
 
 class State(StrEnum):

@@ -1,4 +1,4 @@
-"""The only tables that hold URLs. The code of public reports and mails cannot import them."""
+"""The only tables with URLs or private names. Public reports and mails cannot import them."""
 
 import unicodedata
 from datetime import datetime
@@ -64,6 +64,17 @@ class CitedUrl(SQLModel, table=True):
     answer: int = Field(primary_key=True)
     position: int = Field(primary_key=True)
     url: str
+    kept_at: datetime = Field(default_factory=now, index=True)
+
+
+class PrivatePart(SQLModel, table=True):
+    """The JSON of an audit's evidence, or of one answer's private names."""
+
+    __tablename__ = "private_part"
+
+    audit_id: str = part_of("audit", primary_key=True)
+    part: str = Field(primary_key=True)
+    body: str
     kept_at: datetime = Field(default_factory=now, index=True)
 
 

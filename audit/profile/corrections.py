@@ -1,5 +1,6 @@
-"""A trade or a town as a person types it, looked up in our lists, to overrule the reader."""
+"""A trade or a place as a person types it, looked up in our lists, to overrule the reader."""
 
+from audit.languages import country_of
 from audit.profile.towns import Town, find_town, search_towns, town
 from audit.profile.trades import Trade, trades
 from audit.schema.profile import Corrections, Profile, Reach
@@ -19,6 +20,12 @@ def trade_named(typed: str, catalog: Catalog) -> Trade | None:
     return known.get(wanted.replace(" ", "_")) or next(named, None)
 
 
+def country_named(typed: str) -> str | None:
+    """By its ISO code. People also write "UK"."""
+    code = typed.strip().upper()
+    return country_of("GB" if code == "UK" else code)
+
+
 def towns_meant(typed: str, country: str | None = None) -> tuple[Town | None, list[Town]]:
     """The town if there is no doubt, or else those to choose from."""
     sure = (country and find_town(typed, country)) or find_town(typed)
@@ -31,6 +38,10 @@ def corrected(profile: Profile, corrections: Corrections, catalog: Catalog) -> P
         changes |= {"sector": trade.sector, "trades": (trade.key,)}
         if trade.key not in profile.trades:
             changes["qualities"] = ()
+    if country := corrections.country:
+        changes["country"] = country
+        if profile.town and (read := town(profile.town)) and read.country != country:
+            changes["town"] = None
     if corrections.town and (place := town(corrections.town)):
         changes |= {"town": place.id, "country": place.country, "reach": Reach.LOCAL}
     elif corrections.anywhere:

@@ -64,6 +64,21 @@ class CheckResult(Record):
     causes: tuple[Cause, ...] = ()
 
 
+class Case(Record):
+    """One instance of a fault, for the private details: a page, a file, or pages that are alike."""
+
+    pages: tuple[Count, ...] = ()
+    targets: tuple[Count, ...] = ()
+    # What was measured here. A case without them is described by its cause.
+    numbers: dict[NumberName, Count] = Field(default_factory=dict)
+
+
+class Evidence(Record):
+    """The cases behind each cause that is a fault, by check and outcome."""
+
+    cases: dict[CheckId, dict[OutcomeKey, tuple[Case, ...]]] = Field(default_factory=dict)
+
+
 class Step(Record):
     """A priority, and the score once it and those before it are fixed."""
 

@@ -101,3 +101,5 @@ class Corrections(Record):
     town: TownId | None = None
     # Its customers are in no one town.
     anywhere: bool = False
+    # The market. A chosen town has its own.
+    country: CountryCode | None = None

@@ -1,7 +1,10 @@
-"""URLs. A site controls them, so they stay out of reports and feed only the private fix list."""
+"""URLs and names that a site may have chosen. They stay out of reports, for the private details."""
 
 from dataclasses import dataclass
 from datetime import datetime
+
+from audit.schema.record import Count, Record
+from audit.schema.screened import Screened
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +25,12 @@ class CitedLink:
     question: int
     answer: int
     url: str
+
+
+class PrivateName(Record):
+    """A name from an answer that read the audited site. `position` is among its mentions."""
+
+    question: Count
+    answer: Count
+    position: Count
+    name: Screened

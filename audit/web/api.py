@@ -14,7 +14,7 @@ from audit.audits.history import requests_of_key
 from audit.audits.reports import open_report
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import UNFINISHED, Request, State
-from audit.profile.corrections import towns_meant, trade_named
+from audit.profile.corrections import country_named, towns_meant, trade_named
 from audit.report.document import document
 from audit.schema.profile import Corrections
 from audit.schema.trail import percent_done
@@ -40,7 +40,7 @@ def submit() -> ResponseReturnValue:
     if asked.language not in (languages := service().catalog.languages):
         _refuse(400, "bad_request", f"language: should be one of {', '.join(languages)}")
     try:
-        url = intake.public_url(service(), asked.url)
+        url = intake.public_url(service(), asked.url, may_be_ip=True)
         submission = intake.Submission(
             url, asked.language, api_key=key, corrections=_corrections(asked), fresh=asked.fresh
         )
@@ -106,10 +106,15 @@ def _corrections(asked: NewAudit) -> Corrections:
     trade = trade_named(asked.trade, service().catalog) if asked.trade else None
     if asked.trade and not trade:
         _refuse(422, "unknown_trade")
-    place, candidates = towns_meant(asked.town) if asked.town else (None, [])
+    market = country_named(asked.country) if asked.country else None
+    if asked.country and not market:
+        _refuse(422, "unknown_country")
+    place, candidates = towns_meant(asked.town, market) if asked.town else (None, [])
     if asked.town and not place:
         _refuse(422, "unknown_town", "; ".join(each.label("en") for each in candidates) or None)
-    return Corrections(trade=trade.key if trade else None, town=place.id if place else None)
+    return Corrections(
+        trade=trade.key if trade else None, town=place.id if place else None, country=market
+    )
 
 
 def _refuse(status: int, code: str, message: str | None = None) -> NoReturn:

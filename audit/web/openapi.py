@@ -21,6 +21,7 @@ class NewAudit(BaseModel):
     language: str = "en"
     trade: str | None = Field(default=None, description="Overrules the reader: a key or a name.")
     town: str | None = Field(default=None, description='Such as "Springfield, Illinois".')
+    country: str | None = Field(default=None, description="The market, as an ISO code.")
     fresh: bool = Field(default=False, description="Do not reuse a recent audit.")
 
 

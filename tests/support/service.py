@@ -11,11 +11,12 @@ from sqlmodel import select
 from audit.admin import access
 from audit.audits import intake, states, tasks
 from audit.audits.history import find_audit
-from audit.audits.urls import keep_cited_urls, keep_page_urls
+from audit.audits.urls import keep_cited_urls, keep_crawl
 from audit.audits.watches import start_due_audits
 from audit.db.stores import StoredVerdicts
 from audit.db.tables import UNFINISHED, Audit, Hit, Request, Task, TaskState, Watch
 from audit.gate.release import screened_in, verdict_key
+from audit.schema.findings import Evidence
 from audit.schema.screened import unsealed
 from audit.schema.urls import CitedLink, NumberedUrl
 from audit.service import open_service
@@ -95,10 +96,11 @@ class Harness:
         states.finish(self.service, audit.id, audit.attempt, report)
         return link.removeprefix("/r/")
 
-    def keep_urls(self, link, *pages, cited=()):
+    def keep_urls(self, link, *pages, cited=(), evidence=None):
         audit = self.audit(link)
         with self.database.write() as session:
-            keep_page_urls(session, audit, [NumberedUrl(n, url) for n, url in enumerate(pages, 1)])
+            urls = [NumberedUrl(n, url) for n, url in enumerate(pages, 1)]
+            keep_crawl(session, audit, urls, evidence or Evidence())
             keep_cited_urls(session, audit.id, [CitedLink(0, 0, url) for url in cited])
 
     def days_pass(self, days):

@@ -167,8 +167,8 @@ def test_a_redirect_does_not_lead_past_the_quarantine(harness):
     assert listed(admin.get(path)) == [before]
 
     after = harness.submit("https://b.example/").audit_id
-    DurableRunner(harness.service, after, 1).keep_page_urls(
-        [NumberedUrl(1, "https://trap.example/")]
+    DurableRunner(harness.service, after, 1).keep_crawl(
+        [NumberedUrl(1, "https://trap.example/")], None
     )
     assert harness.audit(after).state is State.WITHDRAWN
 

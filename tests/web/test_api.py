@@ -1,6 +1,7 @@
 import pytest
 
 from audit.admin import access
+from audit.profile.towns import town
 from audit.report.document import Document
 
 
@@ -43,12 +44,19 @@ def test_a_key_lists_its_own_audits_page_by_page(harness, api, monkeypatch):
         ({"url": "ftp://example.com"}, 422, "url_not_web"),
         ({"url": "http://127.0.0.1/"}, 422, "url_not_public"),
         ({"url": "example.com", "trade": "wizard"}, 422, "unknown_trade"),
+        ({"url": "example.com", "country": "Narnia"}, 422, "unknown_country"),
         ({"url": "example.com", "town": "Springfield"}, 422, "unknown_town"),
     ],
 )
 def test_a_bad_request_gets_a_closed_code(api, body, status, error):
     reply = api.post("/api/v1/audits", json=body)
     assert (reply.status_code, reply.json["error"]) == (status, error)
+
+
+def test_a_country_picks_among_namesakes_and_is_kept_with_the_audit(harness, api):
+    asked = {"url": "example.com", "town": "Perth", "country": "uk"}
+    audit = harness.audit(api.post("/api/v1/audits", json=asked).json["id"])
+    assert (audit.country, town(audit.town).country) == ("GB", "GB")
 
 
 def test_a_revoked_key_stops_working(harness, api):

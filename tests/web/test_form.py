@@ -51,6 +51,12 @@ def test_a_local_address_is_refused_at_the_form(harness, url):
     assert harness.browser().submit(url).status_code == 422
 
 
+@pytest.mark.parametrize("url", ["93.184.216.34", "[2606:2800:220::1]"])
+def test_an_ip_address_is_refused_at_the_form(harness, url):
+    reply = harness.browser().submit(url)
+    assert (reply.status_code, "not its IP address" in reply.text) == (422, True)
+
+
 def test_a_form_without_its_token_is_shown_again_with_its_text(harness):
     reply = harness.app.test_client().post("/", data={"url": SITE, "email": VISITOR})
     assert (reply.status_code, VISITOR in reply.text, harness.rows(Audit)) == (400, True, [])

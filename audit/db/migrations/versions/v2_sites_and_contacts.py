@@ -73,6 +73,7 @@ def _alter_tables() -> None:
     op.execute("ALTER TABLE audit DROP COLUMN reusable")
     op.execute("ALTER TABLE audit DROP COLUMN previous_id")
     op.add_column("audit", sa.Column("incomplete", sa.String()))
+    op.add_column("audit", sa.Column("country", sa.String()))
     op.add_column("trail", sa.Column("result", sa.String()))
     op.add_column("catalog_version", sa.Column("sentences", sa.String()))
     op.create_index("audit_by_site", "audit", ["site_id", "created_at"])
@@ -145,6 +146,7 @@ def _create_tables() -> None:
         optional("trade"),
         optional("town", sa.Integer),
         column("anywhere", sa.Boolean),
+        optional("country"),
         column("due_at", _MOMENT, index=True),
     )
     create(
@@ -157,6 +159,14 @@ def _create_tables() -> None:
         column("attempts", sa.Integer),
         column("due_at", _MOMENT),
         sa.Index("task_by_turn", "state", "due_at"),
+    )
+    op.create_table(
+        "private_part",
+        part_of("audit"),
+        column("part"),
+        column("body"),
+        column("kept_at", _MOMENT, index=True),
+        sa.PrimaryKeyConstraint("audit_id", "part"),
     )
 
 
