@@ -1,4 +1,4 @@
-"""Reads and writes an audit's URLs. A step that runs again replaces what it wrote."""
+"""Reads and writes what is private to an audit. A step that runs again replaces what it wrote."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from sqlmodel import Session, col, delete, insert, select
 from audit.audits.reports import add_subjects, open_report
 from audit.db.tables import Audit, Subject, now
 from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
-from audit.report.fix_list import FixList, fix_list
+from audit.report.details import Details
 from audit.schema.findings import Evidence
 from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
@@ -80,14 +80,22 @@ def find_site(service: Service, site_id: str) -> Site:
         return session.get_one(Site, site_id)
 
 
-def open_fix_list(service: Service, audit: Audit, language: str) -> FixList:
+def open_details(
+    service: Service, audit: Audit, language: str, baseline_id: str | None = None
+) -> Details:
     """Private: the caller has checked who is asking."""
     order = col(CitedUrl.question), col(CitedUrl.answer), col(CitedUrl.position)
     with service.database.read() as session:
         cited = session.exec(select(CitedUrl).filter_by(audit_id=audit.id).order_by(*order))
         links = [CitedLink(row.question, row.answer, row.url) for row in cited]
-        start_url, pages = session.get_one(Site, audit.site_id).url, page_urls_of(session, audit.id)
-    return fix_list(open_report(service, audit, language), start_url, pages, links)
+        parts = {
+            p.part: p.body for p in session.exec(select(PrivatePart).filter_by(audit_id=audit.id))
+        }
+        start_url, urls = session.get_one(Site, audit.site_id).url, page_urls_of(session, audit.id)
+    evidence = Evidence.model_validate_json(parts.pop(_EVIDENCE, "{}"))
+    return Details(
+        open_report(service, audit, language, baseline_id), start_url, urls, evidence, links
+    )
 
 
 def _storable(url: str) -> str:

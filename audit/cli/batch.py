@@ -14,10 +14,11 @@ from audit.crawl.guard import Guard
 from audit.gate.domain import printable_domain
 from audit.gate.release import Gate, MemoryVerdicts
 from audit.pipeline import AuditRequest, Dependencies, audit_site
+from audit.report.details import Details
 from audit.report.view import View, view_of
 from audit.runner import MemoryRunner
 from audit.schema.profile import Corrections
-from audit.schema.trail import Stage, percent_done
+from audit.schema.trail import Event, Stage, percent_done
 from audit.settings import Settings
 from audit.wording import Catalog, Wording
 
@@ -58,7 +59,8 @@ class ProgressBar:
 class Audited:
     url: str
     view: View
-    runner: MemoryRunner
+    details: Details
+    trail: list[Event]
 
 
 def audit_all(
@@ -86,7 +88,8 @@ def audit_all(
             report = audit_site(AuditRequest(url, pages, corrections), using, runner)
         view = view_of(report, gate, wording, domain=printable_domain(url))
         bar.finish(number)
-        return Audited(url, view, runner)
+        details = Details(view, url, runner.urls, runner.evidence, runner.links)
+        return Audited(url, view, details, runner.trail)
 
     with ThreadPoolExecutor(SITES_AT_ONCE) as pool:
         yield from pool.map(

@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ from audit.logs import set_up_logging
 from audit.profile.corrections import country_named, towns_meant, trade_named
 from audit.report.brand import Brand
 from audit.report.document import document
-from audit.report.fix_list import csv_heading, csv_rows, fix_list
+from audit.report.fix_list import SHEETS, Row
 from audit.report.html import standalone_page
 from audit.report.pdf import pdf_available, report_pdf
 from audit.report.spreadsheet import csv_lines
@@ -34,6 +34,8 @@ class Outputs:
     html_file: Path | None = None
     pdf_file: Path | None = None
     csv_file: Path | None = None
+    pages_csv_file: Path | None = None
+    details_file: Path | None = None
 
 
 @click.command()
@@ -49,6 +51,10 @@ class Outputs:
 @click.option("--html", "html_file", type=OutputFile(), help="A self-contained report.")
 @click.option("--pdf", "pdf_file", type=OutputFile(), help="Needs the pdf extra.")
 @click.option("--csv", "csv_file", type=OutputFile(), help="Which address has which fault.")
+@click.option("--pages-csv", "pages_csv_file", type=OutputFile(), help="A row for each page.")
+@click.option(
+    "--details", "details_file", type=OutputFile(), help="The report with its URLs: HTML or .pdf."
+)
 @click.option("--min-score", type=click.IntRange(0, 100), default=0, help="Exit 1 below this.")
 def run(
     urls: tuple[str, ...],
@@ -66,8 +72,8 @@ def run(
     set_up_logging(logging.WARNING)
     settings = load_settings()
     outputs = Outputs(**files)
-    if outputs.pdf_file and not pdf_available():
-        raise click.UsageError("--pdf needs the pdf extra and the system's pango library")
+    if (outputs.pdf_file or _is_pdf(outputs.details_file)) and not pdf_available():
+        raise click.UsageError("a PDF needs the pdf extra and the system's pango library")
     more, complaints = _read_list(listed) if listed else ([], [])
     sites = [*urls, *more]
     if not sites:
@@ -91,33 +97,46 @@ def write_all(
 ) -> list[int | None]:
     """Write each audit as it ends, and return the scores."""
     scores = []
-    fixes = []
+    sheets = {"fix-list": outputs.csv_file, "pages": outputs.pages_csv_file}
+    rows: dict[str, list[Row]] = {sheet: [] for sheet, path in sheets.items() if path}
     with ExitStack() as stack:
         lines = outputs.json_file and stack.enter_context(click.open_file(outputs.json_file, "w"))
         for number, audit in enumerate(audits, start=1):
-            suffix = f"-{number}" if several else ""
             if lines:
                 print(json.dumps(document(audit.view)), file=lines, flush=True)
-            if path := outputs.html_file:
-                page = standalone_page(audit.view, brand)
-                path.with_stem(path.stem + suffix).write_text(page, encoding="utf-8")
-            if path := outputs.pdf_file:
-                path.with_stem(path.stem + suffix).write_bytes(report_pdf(audit.view, brand))
-            if outputs.csv_file:
-                listing = fix_list(audit.view, audit.url, audit.runner.urls, audit.runner.links)
-                fixes += [(audit.url, *row) for row in csv_rows(listing, wording)]
+            for path, content in _reports(audit, outputs, brand):
+                path.with_stem(path.stem + f"-{number}" * several).write_bytes(content)
+            for sheet, so_far in rows.items():
+                so_far += [(audit.url, *row) for row in SHEETS[sheet][1](audit.details)]
             if outputs.json_file != Path("-"):
                 click.echo(summary(audit.view, colour=sys.stdout.isatty()))
             _report_calls(audit)
             scores.append(audit.view.report.score)
-    if outputs.csv_file:
-        heading = (wording.plain("site.fix_list.site"), *csv_heading(wording))
-        outputs.csv_file.write_bytes("".join(csv_lines([heading, *fixes])).encode())
+    for sheet, file in sheets.items():
+        if file:
+            heading = (wording.plain("site.fix_list.site"), *SHEETS[sheet][0](wording))
+            file.write_bytes("".join(csv_lines([heading, *rows[sheet]])).encode())
     return scores
 
 
+def _reports(audit: Audited, outputs: Outputs, brand: Brand) -> Iterator[tuple[Path, bytes]]:
+    if path := outputs.html_file:
+        yield path, standalone_page(audit.view, brand).encode()
+    if path := outputs.pdf_file:
+        yield path, report_pdf(audit.view, brand)
+    details = audit.details
+    if (path := outputs.details_file) and _is_pdf(path):
+        yield path, report_pdf(details.view, brand, details)
+    elif path:
+        yield path, standalone_page(details.view, brand, details=details).encode()
+
+
+def _is_pdf(path: Path | None) -> bool:
+    return bool(path and path.suffix.lower() == ".pdf")
+
+
 def _report_calls(audit: Audited) -> None:
-    calls = [event for event in audit.runner.trail if isinstance(event, Call)]
+    calls = [event for event in audit.trail if isinstance(event, Call)]
     for provider, trouble in {(c.provider, c.trouble) for c in calls if c.trouble}:
         click.echo(f"A call to {provider} failed: {trouble}", err=True)
     if cost := sum(call.micro_dollars for call in calls):

@@ -1,104 +1,90 @@
-"""Which address has which fault, and which sources each answer cited."""
+"""The private details as spreadsheets: a row for each URL at fault, or for each page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from audit.report.findings import WordedCause, WordedFinding
-from audit.report.view import View
-from audit.schema.record import Provider
-from audit.schema.urls import CitedLink, NumberedUrl
-from audit.site import host_key
+from audit.report.details import Details, ShownCase
 from audit.wording import Wording, as_text
 
-_COLUMNS = ("check", "severity", "subject", "action", "role", "page", "address", "fix")
+Row = tuple[object, ...]
+
+_COLUMNS = "check severity subject action role page address fix status measured found_on group"
+_PAGE_FACTS = (
+    "title_length description_length h1_count word_count images_without_alt invalid_json_ld"
+)
+_PAGE_COLUMNS = f"page address status kind indexable language {_PAGE_FACTS} schema_types faults"
+# A spreadsheet's cell holds 32,767 characters.
+_LONGEST_CELL = 30_000
 
 
-@dataclass(frozen=True)
-class Fix:
-    finding: WordedFinding
-    cause: WordedCause
-    pages: list[NumberedUrl]
-    targets: list[NumberedUrl]
+def fix_list_heading(wording: Wording) -> list[str]:
+    return _heading(_COLUMNS, wording)
 
 
-@dataclass(frozen=True)
-class Sources:
-    question: str | None
-    provider: Provider
-    urls: list[str]
-
-
-@dataclass(frozen=True)
-class FixList:
-    fixes: list[Fix]
-    sources: list[Sources]
-    expired: bool
-    audited_sites: frozenset[str]
-
-    def may_link(self, url: str) -> bool:
-        """Providers want their citations clickable, but the audited site's own stay inert."""
-        return host_key(url) not in self.audited_sites
-
-
-def fix_list(
-    view: View, start_url: str | None, addresses: Sequence[NumberedUrl], links: Sequence[CitedLink]
-) -> FixList:
-    known = {address.number: address for address in addresses}
-    fixes = [
-        Fix(
-            finding,
-            cause,
-            pages=[known[number] for number in cause.pages if number in known],
-            targets=[known[number] for number in cause.targets if number in known],
-        )
-        for finding in view.faults.values()
-        for cause in finding.faults
-    ]
-    own_urls = filter(None, (start_url, *(address.url for address in addresses[:1])))
-    return FixList(
-        fixes,
-        _sources(view, links),
-        expired=not addresses,
-        audited_sites=frozenset(map(host_key, own_urls)),
-    )
-
-
-def _sources(view: View, links: Sequence[CitedLink]) -> list[Sources]:
-    cited: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
-    for link in links:
-        if link.url.lower().startswith(("http://", "https://")):
-            cited[link.question, link.answer].append(link.url)
-    return [
-        Sources(view.questions[number], answer.provider, cited[number, turn])
-        for number, question in enumerate(view.report.visibility.questions)
-        for turn, answer in enumerate(question.answers)
-        if cited[number, turn]
-    ]
-
-
-def csv_heading(wording: Wording) -> list[str]:
-    return [wording.plain(f"site.fix_list.column.{column}") for column in _COLUMNS]
-
-
-def csv_rows(listing: FixList, wording: Wording) -> Iterator[tuple[object, ...]]:
-    say = wording.plain
-    for fix in listing.fixes:
-        fault = (
-            fix.finding.result.check,
-            say(f"site.fix_list.{fix.cause.status}"),
-            as_text(fix.finding.name),
-            as_text(fix.cause.action or fix.finding.name),
-        )
-        places: list[tuple[object, ...]] = [
-            *((say("site.fix_list.page"), page.number, page.url) for page in fix.pages),
-            *((say("site.fix_list.target"), None, target.url) for target in fix.targets),
-        ]
-        has_expired = listing.expired and (fix.cause.pages or fix.cause.targets)
-        nowhere = say("site.fix_list." + ("expired_row" if has_expired else "whole_site"))
-        for place in places or [(nowhere, None, None)]:
-            yield *fault, *place, fix.cause.fix and as_text(fix.cause.fix)
-    for sources in listing.sources:
+def fix_list_rows(details: Details) -> Iterator[Row]:
+    say = details.view.wording.plain
+    for check, finding in details.view.faults.items():
+        for cause in finding.faults:
+            severity, fix = say(f"site.fix_list.{cause.status}"), cause.fix and as_text(cause.fix)
+            fault = check, severity, as_text(finding.name), as_text(cause.action or finding.name)
+            has_expired = details.expired and (cause.pages or cause.targets)
+            places = list(_places(details.cases(check, cause))) or [
+                ("expired_row" if has_expired else "whole_site", *[None] * 6)
+            ]
+            for role, number, url, *evidence in places:
+                yield *fault, say(f"site.fix_list.{role}"), number, url, fix, *evidence
+    for sources in details.sources:
         for url in sources.urls:
             role = say("site.fix_list.source")
-            yield None, None, sources.question, sources.provider, role, None, url, None
+            yield None, None, sources.question, sources.provider, role, None, url, *[None] * 5
+
+
+def page_list_heading(wording: Wording) -> list[str]:
+    return _heading(_PAGE_COLUMNS, wording)
+
+
+def page_list_rows(details: Details) -> Iterator[Row]:
+    faults: defaultdict[int, list[str]] = defaultdict(list)
+    for check, finding in details.view.faults.items():
+        for number in {number for cause in finding.faults for number in cause.pages}:
+            faults[number].append(check)
+    say = details.view.wording.plain
+    for page in details.view.report.pages:
+        url = details.url_of(page.number)
+        yield (
+            page.number,
+            *((url.url, url.status) if url else (say("site.fix_list.expired_row"), None)),
+            say(f"report.page_kind.{page.kind}"),
+            say(f"report.details.{'yes' if page.indexable else 'no'}"),
+            page.language,
+            *(getattr(page, fact) for fact in _PAGE_FACTS.split()),
+            " ".join(page.schema_types),
+            " ".join(faults[page.number]),
+        )
+
+
+# By file name: the heading and the rows.
+SHEETS = {
+    "fix-list": (fix_list_heading, fix_list_rows),
+    "pages": (page_list_heading, page_list_rows),
+}
+
+
+def _places(cases: list[ShownCase]) -> Iterator[Row]:
+    """Role, number, URL, status, what was measured, the pages that hold it, and its group."""
+    pages: dict[int, Row] = {}
+    for group, case in enumerate(cases, start=1):
+        is_group = len(case.pages) > 1 and not case.targets
+        measured = None if case.targets else case.measured
+        for page in case.pages:
+            evidence = page.status, measured, None, group if is_group else None
+            pages.setdefault(page.number, ("page", page.number, page.url, *evidence))
+    yield from pages.values()
+    for case in cases:
+        found_on = "".join(f"{page.url} " for page in case.pages)[:_LONGEST_CELL].rpartition(" ")[0]
+        for target in case.targets:
+            yield "target", None, target.url, target.status, case.measured, found_on, None
+
+
+def _heading(columns: str, wording: Wording) -> list[str]:
+    return [wording.plain(f"site.fix_list.column.{column}") for column in columns.split()]

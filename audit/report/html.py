@@ -73,7 +73,10 @@ class ReportLinks:
     languages: Mapping[str, str] = field(default_factory=dict)
     json: str | None = None
     pdf: str | None = None
-    fix_list: str | None = None
+    # For the owner, and from the private details back.
+    details: str | None = None
+    correct: str | None = None
+    public: str | None = None
 
 
 def report_page(
@@ -83,7 +86,9 @@ def report_page(
     *,
     owner_panel: Markup | None = None,
     sample: bool = False,
+    details: object = None,
 ) -> str:
+    """With `details`, which this module may not import, it is the private version."""
     return render(
         "report/page.html",
         view.wording,
@@ -94,11 +99,14 @@ def report_page(
         languages=links.languages,
         owner_panel=owner_panel,
         sample=sample,
+        details=details,
         unfolded=False,
     )
 
 
-def standalone_page(view: View, brand: Brand, *, unfolded: bool = False) -> str:
+def standalone_page(
+    view: View, brand: Brand, *, unfolded: bool = False, details: object = None
+) -> str:
     """`unfolded` opens every finding, for paper."""
     css = stylesheet(brand)
     return render(
@@ -109,6 +117,7 @@ def standalone_page(view: View, brand: Brand, *, unfolded: bool = False) -> str:
         links=ReportLinks(),
         owner_panel=None,
         sample=False,
+        details=details,
         unfolded=unfolded,
         css=Markup(css),
         css_hash=_base64(hashlib.sha256(css.encode()).digest()),

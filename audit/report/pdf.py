@@ -28,7 +28,7 @@ def pdf_available() -> bool:
     return _PRINTER.lane().submit("audit.report.pdf_tasks:can_print", bytes).result() == b"true"
 
 
-def report_pdf(view: View, brand: Brand) -> bytes:
+def report_pdf(view: View, brand: Brand, details: object = None) -> bytes:
     """Waits for the PDFs asked for before it. Raises `TaskError` if the child fails."""
-    html = standalone_page(view, brand, unfolded=True).encode()
+    html = standalone_page(view, brand, unfolded=True, details=details).encode()
     return _PRINTER.lane().submit("audit.report.pdf_tasks:print_page", bytes, html).result()

@@ -74,6 +74,8 @@ class Cleaning(Record):
     invisible_controls: Count = 0
     tag_characters: Count = 0
     hidden_instructions: Count = 0
+    # Those of them that plainly try to steer an answer. Only these count against the owner.
+    hidden_orders: Count = 0
 
 
 class Versions(Record):

@@ -12,13 +12,16 @@ from audit.admin.access import find_api_key
 from audit.audits import intake
 from audit.audits.history import requests_of_key
 from audit.audits.reports import open_report
+from audit.audits.urls import open_details
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import UNFINISHED, Request, State
 from audit.profile.corrections import country_named, towns_meant, trade_named
+from audit.report.details import Details
 from audit.report.document import document
+from audit.report.html import standalone_page
 from audit.schema.profile import Corrections
 from audit.schema.trail import percent_done
-from audit.web.context import STATUS_OF, fix_list_download, service, wording
+from audit.web.context import STATUS_OF, csv_of, service, wording
 from audit.web.openapi import PAGE_SIZE, AuditStatus, NewAudit, openapi
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
@@ -69,11 +72,23 @@ def poll(link: str) -> dict[str, Any]:
     return _status(own) | {"report": report}
 
 
-@blueprint.get("/audits/<link>/fix-list.csv")
-def fix_list(link: str) -> Response:
-    own = _own(link)
-    is_published = own.audit.state is State.PUBLISHED
-    return fix_list_download(own.audit, own.language) if is_published else abort(409)
+@blueprint.get("/audits/<link>/fix-list.csv", defaults={"sheet": "fix-list"})
+@blueprint.get("/audits/<link>/pages.csv", defaults={"sheet": "pages"})
+def details_as_csv(link: str, sheet: str) -> Response:
+    return csv_of(_details(link), sheet)
+
+
+@blueprint.get("/audits/<link>/details.html")
+def details_as_page(link: str) -> Response:
+    details = _details(link)
+    page = standalone_page(details.view, service().brand, details=details)
+    return Response(page, headers={"Content-Disposition": "attachment; filename=details.html"})
+
+
+def _details(link: str) -> Details:
+    if (own := _own(link)).audit.state is not State.PUBLISHED:
+        abort(409)
+    return open_details(service(), own.audit, own.language, own.baseline_id)
 
 
 def _key() -> str:

@@ -10,7 +10,7 @@ from audit.contacts.links import ExpiredLinkError
 from audit.db.database import OUTAGES
 from audit.logs import log_failure
 from audit.service import Service
-from audit.web import api, assets, contact, form, monitoring, owner, reports
+from audit.web import api, assets, contact, details, form, monitoring, owner, reports
 from audit.web.admin import audits, sign_in, tools
 from audit.web.context import LANGUAGE_COOKIE, message, service
 from audit.web.cookies import is_admin, set_cookie
@@ -43,7 +43,8 @@ def create_app(parts: Service) -> Flask:
     # None of these acts on a cookie that another site could make a browser send.
     for view in (api.blueprint, contact.blueprint, form.submit_embedded):
         csrf.exempt(view)
-    for pages in (form, reports, owner, contact, assets, api, monitoring, sign_in, audits, tools):
+    public = (form, reports, details, owner, contact, assets, api, monitoring)
+    for pages in (*public, sign_in, audits, tools):
         app.register_blueprint(pages.blueprint)
     app.after_request(_add_headers)
     app.register_error_handler(ExpiredLinkError, lambda _: message("link_expired", 410))

@@ -4,11 +4,12 @@ from flask import Blueprint, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from audit.audits.history import get_request
+from audit.audits.urls import open_details
 from audit.audits.watches import sites_of, start_watch, stop_watch
 from audit.contacts.consent import change_contact, find_contact
 from audit.contacts.links import MailKey, read_unsubscribe_token
 from audit.db.tables import ChangeKind, Contact
-from audit.web.context import fix_list_download, language, page, service
+from audit.web.context import csv_of, language, page, service
 from audit.web.cookies import remember_mail_link
 from audit.web.reports import readable
 
@@ -58,11 +59,9 @@ def choose(token: str) -> ResponseReturnValue:
 def fix_list(token: str) -> Response:
     contact, key = _opened(token)
     mailed = get_request(service(), key.request_id) or abort(404)
-    return (
-        fix_list_download(readable(mailed).audit, language())
-        if contact.confirmed_at
-        else abort(403)
-    )
+    if not contact.confirmed_at:
+        abort(403)
+    return csv_of(open_details(service(), readable(mailed).audit, language()), "fix-list")
 
 
 @blueprint.route("/u/<token>", methods=["GET", "POST"])

@@ -10,9 +10,8 @@ from flask import Response, current_app, request
 from flask_wtf.csrf import generate_csrf
 
 from audit.audits.intake import Refusal
-from audit.audits.urls import open_fix_list
-from audit.db.tables import Audit
-from audit.report.fix_list import csv_heading, csv_rows
+from audit.report.details import Details
+from audit.report.fix_list import SHEETS
 from audit.report.html import render
 from audit.report.spreadsheet import csv_lines
 from audit.service import Service
@@ -88,8 +87,6 @@ def csv_download(name: str, heading: Iterable[str], rows: Iterable[Iterable[obje
     return Response(csv_lines(chain([heading], rows)), mimetype="text/csv", headers=disposition)
 
 
-def fix_list_download(audit: Audit, language: str) -> Response:
-    """For a route that has checked who is asking."""
-    words = service().catalog.wording(language)
-    rows = csv_rows(open_fix_list(service(), audit, language), words)
-    return csv_download("fix-list.csv", csv_heading(words), rows)
+def csv_of(details: Details, sheet: str) -> Response:
+    heading, rows = SHEETS[sheet]
+    return csv_download(f"{sheet}.csv", heading(details.view.wording), rows(details))

@@ -78,7 +78,7 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
     refusals = {
         403: "The domain is quarantined.",
         413: "The body is too large.",
-        422: "The address, trade or town cannot be used.",
+        422: "The address, trade, town or country cannot be used.",
         429: "The domain's daily limit is reached.",
         503: "The queue is full, or the service is paused.",
     }
@@ -95,14 +95,23 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
         "list", "This key's audits", 200, _json(AuditPage), unknown, parameters=after
     )
     poll = _operation("poll", "An audit", 200, _json(AuditDetail), unknown, parameters=by_id)
-    fixes = _operation(
-        "fix_list",
-        "Which address has which fault",
-        200,
-        {"text/csv": {"schema": {"type": "string"}}},
-        unknown | {409: "The report is not published."},
-        parameters=by_id,
-    )
+    private = {
+        f"/audits/{{id}}/{file}": {
+            "get": _operation(
+                name,
+                summary,
+                200,
+                {f"text/{file.partition('.')[2]}": {"schema": {"type": "string"}}},
+                unknown | {409: "The report is not published."},
+                parameters=by_id,
+            )
+        }
+        for file, name, summary in (
+            ("fix-list.csv", "fix_list", "Which address has which fault"),
+            ("pages.csv", "page_list", "A row for each page"),
+            ("details.html", "details", "The report with its addresses, as one file"),
+        )
+    }
     return {
         "openapi": "3.1.0",
         "info": {"title": "siteaudit", "version": __version__},
@@ -111,7 +120,7 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
         "paths": {
             "/audits": {"post": submit, "get": listing},
             "/audits/{id}": {"get": poll},
-            "/audits/{id}/fix-list.csv": {"get": fixes},
+            **private,
         },
         "components": {
             "schemas": schemas["$defs"],

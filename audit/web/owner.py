@@ -1,37 +1,26 @@
-"""What only the person who asked for an audit may do: see its URLs, and run it again."""
+"""What only the person who asked for an audit may do: correct it, and run it again."""
 
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flask import Blueprint, Response, abort, redirect, request
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from audit.audits.intake import RefusedError, Submission, public_url, submit
 from audit.audits.reports import open_report
-from audit.audits.urls import find_site, open_fix_list
+from audit.audits.urls import find_site
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import Request
 from audit.profile.corrections import towns_meant
 from audit.profile.towns import Town, town
 from audit.profile.trades import trades
 from audit.schema.profile import Corrections, Profile, Sector
-from audit.web.context import STATUS_OF, client, fix_list_download, language, page, service
-from audit.web.cookies import is_admin, remember_browser, visitor
+from audit.web.context import STATUS_OF, client, language, page, service
+from audit.web.cookies import remember_browser, visitor
 from audit.web.reports import readable, request_at
 
 blueprint = Blueprint("owner", __name__, url_prefix="/r/<link>")
-
-
-@blueprint.get("/fixes")
-def fixes(link: str) -> str:
-    listing = open_fix_list(service(), _own(link, or_admins=True).audit, language())
-    return page("site/fix_list.html", link=link, listing=listing)
-
-
-@blueprint.get("/fix-list.csv")
-def fixes_as_csv(link: str) -> Response:
-    return fix_list_download(_own(link, or_admins=True).audit, language())
 
 
 @blueprint.get("/again")
@@ -84,10 +73,10 @@ def run_again(link: str) -> ResponseReturnValue:
         ]
 
 
-def _own(link: str, *, or_admins: bool = False) -> Request:
+def _own(link: str) -> Request:
     who = visitor()
     asked = readable(request_at(link, who))
-    return asked if who.owns(asked) or (or_admins and is_admin()) else abort(403)
+    return asked if who.owns(asked) else abort(403)
 
 
 def _profile_of(asked: Request) -> Profile:

@@ -16,6 +16,7 @@ from audit.audits.urls import find_site
 from audit.contacts.links import ExpiredLinkError
 from audit.db.tables import UNFINISHED, Audit, Request, State
 from audit.isolation.child import TaskError
+from audit.report.details import Details
 from audit.report.document import document
 from audit.report.html import ReportLinks, report_page
 from audit.report.pdf import pdf_available, report_pdf
@@ -54,7 +55,8 @@ def report(link: str) -> ResponseReturnValue:
         languages=in_each_language(),
         json=f"/r/{link}.json",
         pdf=f"/r/{link}.pdf" if pdf_available() else None,
-        fix_list=f"/r/{link}/fixes" if is_owner or is_admin() else None,
+        details=f"/r/{link}/details" if is_owner or is_admin() else None,
+        correct=f"/r/{link}/again" if is_owner else None,
     )
     panel = _owner_panel(asked, is_owner) if is_owner or who.is_contact(asked.contact) else None
     return report_page(_view(asked, who), service().brand, links, owner_panel=panel)
@@ -73,7 +75,15 @@ def report_json(link: str) -> ResponseReturnValue:
 @blueprint.get("/<link>.pdf")
 def report_as_pdf(link: str) -> Response:
     who = visitor()
-    asked = readable(request_at(link, who))
+    return pdf_download(_view(readable(request_at(link, who)), who))
+
+
+@blueprint.get("/<link>/progress")
+def progress(link: str) -> dict[str, object]:
+    return _progress(request_at(link, Visitor()).audit)
+
+
+def pdf_download(view: View, details: Details | None = None) -> Response:
     if not pdf_available():
         abort(404)
     if not _waiting_for_a_pdf.acquire(blocking=False):
@@ -81,18 +91,14 @@ def report_as_pdf(link: str) -> Response:
     try:
         if not try_pdf(service(), client()):
             abort(429)
-        pdf = report_pdf(_view(asked, who), service().brand)
+        pdf = report_pdf(view, service().brand, details)
     except TaskError:
         abort(503)
     finally:
         _waiting_for_a_pdf.release()
-    disposition = {"Content-Disposition": "attachment; filename=report.pdf"}
+    name = "details" if details else "report"
+    disposition = {"Content-Disposition": f"attachment; filename={name}.pdf"}
     return Response(pdf, mimetype="application/pdf", headers=disposition)
-
-
-@blueprint.get("/<link>/progress")
-def progress(link: str) -> dict[str, object]:
-    return _progress(request_at(link, Visitor()).audit)
 
 
 def request_at(link: str, who: Visitor) -> Request:

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,6 +51,13 @@ def test_the_fix_list_says_which_address_has_which_fault(site):
     rows = list(csv.DictReader(Path("fixes.csv").read_text("utf-8-sig").splitlines()))
     assert ("broken_links", f"{site}/gone") in {(row["Check"], row["Address"]) for row in rows}
     assert "/gone" not in Path("report.html").read_text()
+
+
+def test_the_details_and_the_page_list_hold_the_urls(site):
+    siteaudit("run", site, "--no-ai", "--details", "details.html", "--pages-csv", "pages.csv")
+    assert re.search(rf"{site}/gone</code>.*Answers 404", Path("details.html").read_text())
+    rows = list(csv.DictReader(Path("pages.csv").read_text("utf-8-sig").splitlines()))
+    assert {row["Address"] for row in rows} == {site + path for path in PLUMBER_SITE}
 
 
 def test_a_bad_row_of_a_list_is_named_and_the_rest_are_audited(site):

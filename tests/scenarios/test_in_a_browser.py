@@ -57,7 +57,7 @@ def test_a_visitor_goes_from_the_form_to_the_report_and_both_mails_arrive(chromi
         assert str(score) in report.get_body((kind,)).get_content()
     assert notice["Reply-To"] == "owner@example.com"
 
-    tab.goto(f"{tab.url}/fixes")
+    tab.goto(f"{tab.url}/details")
     expect(tab.get_by_text(f"{site.origin}/gone")).to_be_visible()
     assert complaints == []
 

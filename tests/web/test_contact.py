@@ -117,5 +117,5 @@ def test_only_the_unsubscribe_link_lasts_for_ever(harness, monkeypatch, days, st
     later = int(time.time()) + days * 86_400
     monkeypatch.setattr("itsdangerous.TimestampSigner.get_timestamp", lambda _: later)
     assert harness.browser().get(page).status_code == status
-    assert (owner.get(f"/r/{link}/fixes").status_code == 200) is (status == 200)
+    assert (owner.get(f"/r/{link}/details").status_code == 200) is (status == 200)
     assert harness.browser().get(stop).status_code == 200

@@ -41,6 +41,7 @@ def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
     harness.admin()
     values = {
         "link": link,
+        "sheet": "pages",
         "audit_id": harness.audit(link).id,
         "token": f"{owners_token.rpartition('.')[0]}.{others_page.rpartition('.')[2]}",
         "key": incidents.quarantine(harness.service, Subject.NAME, "Some Name").key,
@@ -51,7 +52,7 @@ def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
         rule for rule in harness.app.url_map.iter_rules() if rule.endpoint not in OPEN_TO_ALL
     ]
     for rule in private:
-        path = re.sub(r"<(\w+)>", lambda name: values[name[1]], rule.rule)
+        path = re.sub(r"<(?:any[^>]*:)?(\w+)>", lambda name: values[name[1]], rule.rule)
         for method in rule.methods & {"GET", "POST"}:
             for browser, headers in ((stranger, None), (other, key if rule.arguments else None)):
                 reply = (browser.get if method == "GET" else browser.post)(path, headers=headers)
@@ -64,7 +65,7 @@ def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
 
     assert {rule.endpoint.partition(".")[0] for rule in private} >= {"owner", "api", "contact"}
     assert [harness.rows(table) for table in (Audit, Request, AdminAction, Contact)] == before
-    assert owner.get(f"/r/{link}/fixes").status_code == 200
+    assert owner.get(f"/r/{link}/details").status_code == 200
 
 
 def test_every_admin_action_needs_its_csrf_token(harness):

@@ -1,9 +1,9 @@
 import pytest
 
 from audit.db.tables import Audit
-from audit.db.url_tables import PageUrl
 from audit.profile.towns import find_town, town
-from tests.support.reports import good_report, unreadable_report
+from audit.schema.profile import Profile
+from tests.support.reports import a_report, good_report, no_key_report, unreadable_report
 from tests.support.service import SITE
 
 
@@ -25,21 +25,13 @@ def correct(harness, owner):
     return send
 
 
-def test_the_fix_list_prints_the_sites_urls_as_text_and_cited_sources_as_links(harness, owner):
-    link = harness.finished_for(owner)
-    cited = ("https://guide.example/", "javascript:x")
-    harness.keep_urls(link, SITE, "https://site.example/<b>\0", cited=cited)
-    page = owner.get(f"/r/{link}/fixes").text
-    assert "<code>https://site.example/&lt;b&gt;%00</code>" in page
-    assert 'href="https://guide.example/"' in page
-    assert "javascript:" not in page
-
-
-def test_the_fix_list_says_when_its_urls_have_expired(harness, owner):
-    link = harness.finished_for(owner)
-    assert harness.rows(PageUrl) == []
-    assert "have expired" in owner.read(f"/r/{link}/fixes")
-    assert "Addresses expired" in owner.read(f"/r/{link}/fix-list.csv")
+def test_an_owner_whose_trade_is_unknown_is_asked_for_it_on_the_first_screen(harness, owner):
+    unknown = harness.finished_for(owner, a_report(profile=Profile()))
+    assert "Give your trade and town" in owner.read(f"/r/{unknown}").partition("Start here")[0]
+    assert "Give your trade and town" not in harness.browser().read(f"/r/{unknown}")
+    assert "Give your trade and town" not in owner.read(
+        f"/r/{harness.finished_for(owner, no_key_report())}"
+    )
 
 
 def test_the_mailed_link_gives_any_browser_the_owners_tools_once_confirmed(harness, owner):
@@ -47,11 +39,11 @@ def test_the_mailed_link_gives_any_browser_the_owners_tools_once_confirmed(harne
     mailed = harness.mailed_link("r")
     assert phone.get(mailed).location == f"/r/{link}"
     assert "Confirm your email address" in phone.read(mailed)
-    assert phone.get(f"/r/{link}/fixes").status_code == 403
+    assert phone.get(f"/r/{link}/details").status_code == 403
 
     harness.confirmed()
     assert "Run a fresh audit" in phone.read(mailed)
-    assert phone.get(f"/r/{link}/fixes").status_code == 200
+    assert phone.get(f"/r/{link}/details").status_code == 200
     again = harness.finish(phone.post(f"/r/{link}/again").location, good_report())
     assert phone.comparison(again)["fixed"]
     assert "Run a fresh audit" not in harness.browser().read(f"/r/{link}")

@@ -56,7 +56,7 @@ def test_an_unpublished_report_is_for_the_admin_alone(harness, state):
     link = harness.finished_for(submitter)
     harness.change(harness.audit(link), state=state)
     assert 'id="score"' not in submitter.get(f"/r/{link}").text
-    for ending in (".json", ".pdf", "/fixes"):
+    for ending in (".json", ".pdf", "/details"):
         assert submitter.get(f"/r/{link}{ending}").status_code != 200
     assert 'id="score"' in harness.admin().get(f"/r/{link}").text
 
