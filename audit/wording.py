@@ -18,7 +18,7 @@ from typing import Any
 
 import rtoml
 from babel import Locale, localedata
-from babel.numbers import format_decimal, format_percent
+from babel.numbers import format_currency, format_decimal, format_percent
 from markupsafe import Markup
 
 from audit.schema.record import digest
@@ -108,6 +108,9 @@ class Wording:
         except KeyError:
             return False
         return True
+
+    def dollars(self, amount: float) -> str:
+        return format_currency(amount, "USD", locale=self.locale).replace("US", "")
 
     def number(self, value: float) -> str:
         if isinstance(value, int) and 0 <= value < 1000:

@@ -153,8 +153,11 @@ def _faults_only_in(faulty: Report, sound: Report) -> tuple[str, ...]:
 def _progress(previous: Report, current: Report) -> Iterator[FaultProgress]:
     earlier = {result.check: result for result in previous.findings if result.status.is_fault}
     for result in current.findings:
-        if result.status.is_fault and result.check in earlier:
-            then, now = _extent(earlier[result.check]), _extent(result)
+        if result.status.is_fault and (before := earlier.get(result.check)):
+            then, now = _extent(before), _extent(result)
+            if 0 < before.judged == then[Unit.PAGES] and result.judged == now[Unit.PAGES]:
+                # It is on every page both times, however many the site has.
+                now |= {Unit.PAGES: 0, Unit.FAULTS: 0}
             unit = next((u for u in Unit if then[u] and now[u] and then[u] != now[u]), None)
             # Fewer pages at fault say nothing if fewer were read.
             if unit and _read_as_much(

@@ -64,14 +64,24 @@ def test_a_fault_comes_and_goes_with_what_it_applies_to():
     assert compare(no_such_page, with_fault()).broken == ("title_length",)
 
 
+def at_fault_on(count, *, of):
+    result = a_result("title_length", Status.WARN, pages=range(1, count + 1))
+    return a_report(findings=findings_with(result.model_copy(update={"judged": of})))
+
+
+def test_a_fault_on_every_page_is_no_worse_for_a_new_page():
+    assert compare(at_fault_on(3, of=3), at_fault_on(4, of=4)).progress == ()
+
+
 def test_a_fault_on_fewer_pages_is_progress():
-    view = a_view(with_fault(on=(2,)), previous=with_fault(on=range(1, 7)))
+    view = a_view(at_fault_on(1, of=25), previous=at_fault_on(6, of=25))
     assert "6 pages, now 1" in standalone_page(view, BRAND)
     assert "No fault was fixed" not in standalone_page(view, BRAND)
 
 
 def test_fewer_pages_at_fault_are_no_progress_when_fewer_were_read():
-    assert compare(with_fault(on=(1, 20)), with_fault(on=(1,), pages=5)).progress == ()
+    fewer = at_fault_on(1, of=5).model_copy(update={"site": a_report(pages=5).site})
+    assert compare(at_fault_on(6, of=25), fewer).progress == ()
 
 
 def test_a_new_check_is_left_out_of_both_scores():
