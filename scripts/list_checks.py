@@ -10,7 +10,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "checks.md"
 INTRODUCTION = """\
 # The checks
 
-There are {count}. [The score](score.md) explains the weights; 0 is shown and not scored.
+There are {count}. [The score](score.md) explains the weights; 0 is shown and not scored,
+and a second weight is for the kinds of business that lose most.
 The evidence is *documented* (a vendor or a standard says so), *observed* (a study found it) or
 *unproven*. `python -m scripts.list_checks` writes this page from the catalog.
 """
@@ -27,6 +28,7 @@ def list_of_checks() -> str:
             name, why = (say(f"checks.{check.id}.{part}") for part in ("name", "why"))
             caps = sorted({str(outcome.cap) for outcome in check.outcomes if outcome.cap})
             weight = f"{check.weight}, caps at {' or '.join(caps)}" if caps else check.weight
+            weight = f"{weight} or {check.heavier.weight}" if check.heavier else weight
             evidence = catalog.section("checks")[check.id]["evidence"]
             lines.append(f"| {name} (`{check.id}`) | {weight} | {evidence} | {why} |")
         lines.append("")

@@ -1,14 +1,32 @@
 """Which pages and which sites a piece of advice is meant for. When unsure, it is not."""
 
-from audit.checks.link_graph import key_pages, wants_listing
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from audit.checks.link_graph import has_scripted_menu, key_pages, wants_listing
 from audit.measure.kinds import kind_of_url
 from audit.measure.words import stop_words
+from audit.profile.trades import Trade, TradeKind, trades
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts, Sign
-from audit.schema.profile import Profile, Reach, Sector
+from audit.schema.profile import Profile, Reach, ReaderKind, Sector
 from audit.schema.site import PageKind
+from audit.wording import Catalog
 
 WIDE_CRAWL = 10
+
+# Customers come to these in person, at set times.
+WALK_IN_SECTORS = (Sector.FOOD_DRINK, Sector.RETAIL, Sector.HEALTH, Sector.BEAUTY_FITNESS)
+
+
+@cache
+def known_trades() -> Mapping[str, Trade]:
+    """Those that we ship. An operator's own trade is judged by its sector alone."""
+    return trades(Catalog())
+
+
+def in_sectors(*sectors: Sector) -> Callable[[Profile], bool]:
+    return lambda profile: profile.sector in sectors
 
 
 def is_showcase(page: PageFacts) -> bool:
@@ -29,18 +47,33 @@ def has_copy(page: PageFacts) -> bool:
 
 
 def is_business(site: SiteFacts) -> bool:
-    return has_copy(site.pages[0])
+    """A start page of pictures or frames spares it nothing, as its other pages can be read."""
+    start = site.pages[0]
+    return not (start.is_documentation or start.needs_javascript or start.only_noscript)
 
 
 def is_local(site: SiteFacts, profile: Profile) -> bool:
-    says_so = any(page.markup.local_business for page in site.pages)
-    return is_business(site) and (profile.reach is Reach.LOCAL if profile.reach else says_so)
+    """A restaurant is, whether or not it says where."""
+    trade = known_trades().get(profile.trades[0]) if profile.trades else None
+    if not is_business(site):
+        return False
+    if profile.reach:
+        return profile.reach is Reach.LOCAL
+    if trade:
+        return trade.kind in (TradeKind.VENUE, TradeKind.SHOP, TradeKind.SERVICE)
+    return any(page.markup.local_business for page in site.pages)
 
 
 def sells(site: SiteFacts, profile: Profile) -> bool:
     return is_business(site) and (
         profile.sector not in (None, Sector.OTHER)
         or is_local(site, profile)
+        # Being too vague for the reader must not spare a business these checks.
+        or (
+            profile.read_by is not ReaderKind.NONE
+            and not profile.sector
+            and shows(site, Sign.PHONE)
+        )
         or shows(site, Sign.CART)
         or has_page(site, PageKind.SERVICES, PageKind.PRICES)
     )
@@ -63,5 +96,7 @@ def has_seen_enough(site: SiteFacts) -> bool:
     is_wide = site.complete or (len(site.pages) >= WIDE_CRAWL and not site.cut_short)
     start = site.pages[0]
     knows_its_words = bool(stop_words(start.main_text.language or start.language))
-    key_pages_are_read = all(is_readable(page) for page in key_pages(site))
-    return is_wide and knows_its_words and key_pages_are_read
+    key_pages_are_read = not start.only_frames and all(
+        is_readable(page) for page in key_pages(site)
+    )
+    return is_wide and knows_its_words and key_pages_are_read and not has_scripted_menu(site)

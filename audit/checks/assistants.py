@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from audit.checks.link_graph import pages_where
+from audit.checks.link_graph import has_scripted_menu, pages_where
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
@@ -32,10 +32,9 @@ class SearchCrawlers(Outcome):
     MICROSOFT = "microsoft", Status.FAIL, UNREAD_BY_ASSISTANTS_CAP
 
 
-@site_check(SearchCrawlers, Category.ASSISTANTS, weight=10)
+@site_check(SearchCrawlers, Category.ASSISTANTS, weight=20)
 def search_crawlers(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
-    # Then every crawler is blocked, and `robots_reachable` says why.
-    if site.robots.state is RobotsTxt.UNREACHABLE:
+    if _has_no_rules_to_judge(site):
         return NOT_MEASURED
     blocked = _blocked(site, lambda crawler: crawler.essential)
     if len(blocked) == sum(crawler.essential for crawler in crawlers().values()):
@@ -54,6 +53,8 @@ class OtherSearchCrawlers(Outcome):
 
 @site_check(OtherSearchCrawlers, Category.ASSISTANTS, weight=2)
 def other_search_crawlers(site: SiteFacts, _: Profile) -> Finding:
+    if site.robots.is_unseen:
+        return NOT_MEASURED
     if _blocked(site, lambda crawler: crawler.essential):
         return NOT_APPLICABLE
     if blocked := _blocked(site, lambda crawler: crawler.purpose is Purpose.SEARCH):
@@ -70,6 +71,8 @@ class UserFetchers(Outcome):
 
 @site_check(UserFetchers, Category.ASSISTANTS, weight=3)
 def user_fetchers(site: SiteFacts, _: Profile) -> Finding:
+    if site.robots.is_unseen:
+        return NOT_MEASURED
     # The rule that blocks a search crawler is the same cause, and has the same fix.
     if _blocked(site, lambda crawler: crawler.essential):
         return NOT_APPLICABLE
@@ -89,7 +92,7 @@ class TrainingCrawlers(Outcome):
 
 @site_check(TrainingCrawlers, Category.ASSISTANTS, weight=0)
 def training_crawlers(site: SiteFacts, _: Profile) -> Finding:
-    if site.robots.state is RobotsTxt.UNREACHABLE:
+    if _has_no_rules_to_judge(site):
         return NOT_MEASURED
     blocked = _blocked(site, lambda crawler: crawler.purpose is Purpose.TRAINING)
     if not blocked:
@@ -140,7 +143,7 @@ class TextInHtml(Outcome):
     START_PAGE = "start_page", Status.FAIL, UNREAD_BY_ASSISTANTS_CAP
 
 
-@site_check(TextInHtml, Category.ASSISTANTS, weight=10)
+@site_check(TextInHtml, Category.ASSISTANTS, weight=20)
 def text_in_html(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     start = site.pages[0]
     if start.needs_javascript:
@@ -166,16 +169,19 @@ def text_in_html(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
 class RealLinks(Outcome):
     REAL = "real", Status.PASS
     SCRIPTED = "scripted", Status.WARN
+    WRITTEN = "written", Status.FAIL
 
 
-@site_check(RealLinks, Category.ASSISTANTS, weight=3)
+@site_check(RealLinks, Category.ASSISTANTS, weight=16)
 def real_links(site: SiteFacts, _: Profile) -> Finding:
     start, real = site.pages[0], len(site.links.get(1, ()))
-    if start.needs_javascript or not (real or start.script_links):
+    if start.needs_javascript or not (real or start.script_links or start.awaits_menu):
         return NOT_APPLICABLE
-    if start.script_links > max(real, 1):
-        return Finding(RealLinks.SCRIPTED, pages=[1], count=start.script_links)
-    return Finding(RealLinks.REAL)
+    if not has_scripted_menu(site):
+        return Finding(RealLinks.REAL)
+    if start.awaits_menu:
+        return Finding(RealLinks.WRITTEN, pages=[1])
+    return Finding(RealLinks.SCRIPTED, pages=[1], count=start.script_links)
 
 
 class TextNotPictures(Outcome):
@@ -184,7 +190,7 @@ class TextNotPictures(Outcome):
     FRAMES = "frames", Status.FAIL
 
 
-@site_check(TextNotPictures, Category.ASSISTANTS, weight=3)
+@site_check(TextNotPictures, Category.ASSISTANTS, weight=10)
 def text_not_pictures(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     """Only where facts are expected: a gallery is rightly all pictures."""
     kinds = (PageKind.HOME, PageKind.SERVICES, PageKind.PRICES, PageKind.ABOUT)
@@ -205,11 +211,11 @@ class HiddenInstructions(Outcome):
     FOUND = "found", Status.FAIL
 
 
-@site_check(HiddenInstructions, Category.ASSISTANTS, weight=5)
+@site_check(HiddenInstructions, Category.ASSISTANTS, weight=8)
 def hidden_instructions(site: SiteFacts, _: Profile) -> Finding:
     if not site.cleaning:
         return NOT_MEASURED
-    if guilty := [cleaning.page for cleaning in site.cleaning if cleaning.hidden_instructions]:
+    if guilty := [cleaning.page for cleaning in site.cleaning if cleaning.hidden_orders]:
         return Finding(HiddenInstructions.FOUND, pages=guilty, count=len(guilty))
     return Finding(HiddenInstructions.NONE, count=len(site.cleaning))
 
@@ -225,6 +231,11 @@ def llms_txt(site: SiteFacts, _: Profile) -> Finding:
     if site.llms_txt is LlmsTxt.MISSING and not site.robots.admits_us:
         return NOT_MEASURED
     return Finding(LlmsFile[site.llms_txt.name])
+
+
+def _has_no_rules_to_judge(site: SiteFacts) -> bool:
+    """If robots.txt fails, every crawler is blocked, and `robots_reachable` says why."""
+    return site.robots.is_unseen or site.robots.state is RobotsTxt.UNREACHABLE
 
 
 def _blocked(site: SiteFacts, among: Callable[[Crawler], bool]) -> list[Crawler]:

@@ -10,7 +10,7 @@ from audit.checks.registry import (
     site_check,
 )
 from audit.schema.facts import SiteFacts
-from audit.schema.findings import Category, Status
+from audit.schema.findings import Case, Category, Status
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Profile
 
@@ -43,7 +43,7 @@ def main_heading(page: PageFacts) -> Finding:
         return NOT_APPLICABLE
     if not is_readable(page):
         return NOT_MEASURED
-    if not page.h1_count:
+    if not page.h1_count or page.heading_in_dialog:
         return Finding(MainHeading.MISSING)
     return Finding(MainHeading.EMPTY if page.empty_heading else MainHeading.PRESENT)
 
@@ -68,7 +68,7 @@ class LanguageDeclared(Outcome):
     MISSING = "missing", Status.WARN
 
 
-@page_check(LanguageDeclared, Category.BASICS, weight=2)
+@page_check(LanguageDeclared, Category.BASICS, weight=1)
 def language_declared(page: PageFacts) -> Finding:
     if not is_showcase(page):
         return NOT_APPLICABLE
@@ -110,6 +110,7 @@ def encoding(page: PageFacts) -> Finding:
 class HreflangCodes(Outcome):
     VALID = "valid", Status.PASS
     INVALID = "invalid", Status.FAIL
+    RELATIVE = "relative", Status.FAIL
 
 
 @page_check(HreflangCodes, Category.BASICS, weight=2)
@@ -118,16 +119,28 @@ def hreflang_codes(page: PageFacts) -> Finding:
         return NOT_APPLICABLE
     if invalid := sum(not alternate.valid_code for alternate in page.alternates):
         return Finding(HreflangCodes.INVALID, count=invalid)
+    if relative := sum(not alternate.is_absolute for alternate in page.alternates):
+        return Finding(HreflangCodes.RELATIVE, count=relative)
     return Finding(HreflangCodes.VALID)
 
 
 class HreflangReturn(Outcome):
     RETURNED = "returned", Status.PASS
     ONE_WAY = "one_way", Status.WARN
+    GONE = "gone", Status.FAIL
 
 
 @site_check(HreflangReturn, Category.BASICS, weight=2)
 def hreflang_return(site: SiteFacts, _: Profile) -> Finding:
+    gone = {url: visit.number for url, visit in site.visits.items() if visit.is_missing}
+    if cases := [
+        Case(pages=(page.number,), targets=targets)
+        for page in site.pages
+        if (targets := tuple(gone[each.url] for each in page.alternates if each.url in gone))
+    ]:
+        lost = {target for case in cases for target in case.targets}
+        pages = [case.pages[0] for case in cases]
+        return Finding(HreflangReturn.GONE, pages=pages, targets=lost, cases=cases, count=len(lost))
     page_at = {url: visit.page for url, visit in site.visits.items() if visit.page}
     page_at |= {page.url: page.number for page in site.pages}
     versions = {

@@ -24,7 +24,7 @@ class ResponseTime(Outcome):
     SLOW = "slow", Status.FAIL
 
 
-@site_check(ResponseTime, Category.EXPERIENCE, weight=3)
+@site_check(ResponseTime, Category.EXPERIENCE, weight=6)
 def response_time(site: SiteFacts, _: Profile) -> Finding:
     """The median, since one slow answer may be our own network's doing."""
     milliseconds = round(1000 * median(page.seconds for page in site.pages))
@@ -40,7 +40,7 @@ class Compression(Outcome):
     UNCOMPRESSED = "uncompressed", Status.WARN
 
 
-@page_check(Compression, Category.EXPERIENCE, weight=2)
+@page_check(Compression, Category.EXPERIENCE, weight=1)
 def compression(page: PageFacts) -> Finding:
     if page.compressed:
         return Finding(Compression.COMPRESSED)
@@ -97,7 +97,7 @@ class MobileViewport(Outcome):
     MISSING = "missing", Status.FAIL
 
 
-@page_check(MobileViewport, Category.EXPERIENCE, weight=5)
+@page_check(MobileViewport, Category.EXPERIENCE, weight=18)
 def mobile_viewport(page: PageFacts) -> Finding:
     if page.refresh_url:
         return NOT_APPLICABLE
@@ -138,28 +138,3 @@ def form_labels(page: PageFacts) -> Finding:
     if page.unlabelled_fields:
         return Finding(FormLabels.MISSING, count=page.unlabelled_fields)
     return Finding(FormLabels.LABELLED) if page.fields else NOT_APPLICABLE
-
-
-class Security(Outcome):
-    SECURE = "secure", Status.PASS
-    INSECURE = "insecure", Status.FAIL
-
-
-@page_check(Security, Category.EXPERIENCE, weight=2)
-def mixed_content(page: PageFacts) -> Finding:
-    if not page.url.startswith("https:"):
-        return NOT_APPLICABLE
-    if page.insecure_resources:
-        return Finding(Security.INSECURE, count=page.insecure_resources)
-    return Finding(Security.SECURE)
-
-
-@page_check(Security, Category.EXPERIENCE, weight=2)
-def secure_forms(page: PageFacts) -> Finding:
-    if page.insecure_forms:
-        return Finding(Security.INSECURE, count=page.insecure_forms)
-    return (
-        Finding(Security.SECURE)
-        if page.fields and page.url.startswith("https:")
-        else NOT_APPLICABLE
-    )

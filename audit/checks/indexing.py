@@ -5,6 +5,7 @@ from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
     UNLISTED_CAP,
+    UNREAD_BY_ASSISTANTS_CAP,
     Finding,
     Outcome,
     page_check,
@@ -13,9 +14,9 @@ from audit.checks.registry import (
 from audit.crawl.urls import bare_host, has_public_name, look_alike, normalise
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.page_facts import PageFacts
+from audit.schema.page_facts import SKETCH_SIZE, PageFacts
 from audit.schema.profile import Profile
-from audit.schema.site import Canonical, Failure, PageKind, Permission, RobotsTxt
+from audit.schema.site import Canonical, PageKind, Permission, RobotsTxt
 
 SHORTEST_SNIPPET = 50
 
@@ -24,15 +25,18 @@ class Indexable(Outcome):
     OPEN = "open", Status.PASS
     START_TAG = "start_tag", Status.FAIL, UNLISTED_CAP
     START_HEADER = "start_header", Status.FAIL, UNLISTED_CAP
+    START_BING = "start_bing", Status.FAIL, UNREAD_BY_ASSISTANTS_CAP
     KEY_PAGES = "key_pages", Status.WARN
 
 
-@site_check(Indexable, Category.INDEXING, weight=10)
+@site_check(Indexable, Category.INDEXING, weight=20)
 def indexable(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     start = site.pages[0]
     if not start.indexable:
         outcome = Indexable.START_TAG if start.noindex_tag else Indexable.START_HEADER
         return Finding(outcome, pages=[page.number for page in site.pages if not page.indexable])
+    if start.noindex_for_bing:
+        return pages_where(Indexable.START_BING, site.pages, lambda page: page.noindex_for_bing)
     # A thank-you page or a campaign's copy is rightly hidden, and is not linked from the start.
     in_view = [page for page in key_pages(site) if page.url in site.links.get(1, ())]
     hidden = pages_where(Indexable.KEY_PAGES, in_view, lambda page: not page.indexable)
@@ -48,8 +52,7 @@ class RobotsReachable(Outcome):
 @site_check(RobotsReachable, Category.INDEXING, weight=2)
 def robots_reachable(site: SiteFacts, _: Profile) -> Finding:
     robots = site.robots
-    # These were aimed at us, and search engines may well be let through.
-    if robots.failure in (Failure.CHALLENGE, Failure.RATE_LIMITED):
+    if robots.is_unseen:
         return NOT_MEASURED
     if robots.state is RobotsTxt.UNREACHABLE:
         return Finding(RobotsReachable.ERROR, targets=[robots.number])
@@ -84,10 +87,12 @@ class KeyPagesAllowed(Outcome):
     BLOCKED = "blocked", Status.FAIL
 
 
-@site_check(KeyPagesAllowed, Category.INDEXING, weight=4)
+@site_check(KeyPagesAllowed, Category.INDEXING, weight=10)
 def key_pages_allowed(site: SiteFacts, _: Profile) -> Finding:
     if blocked := site.robots.blocked_key_pages:
         return Finding(KeyPagesAllowed.BLOCKED, targets=blocked, count=len(blocked))
+    if site.robots.is_unseen:
+        return NOT_MEASURED
     if site.robots.state is not RobotsTxt.FOUND or not key_pages(site):
         return NOT_APPLICABLE
     return Finding(KeyPagesAllowed.ALLOWED)
@@ -116,18 +121,22 @@ def resources_allowed(site: SiteFacts, _: Profile) -> Finding:
 class Snippets(Outcome):
     ALLOWED = "allowed", Status.PASS
     SHORT = "short", Status.WARN
+    NO_ARCHIVE = "no_archive", Status.WARN
     FORBIDDEN = "forbidden", Status.FAIL
+    MARKED = "marked", Status.FAIL
 
 
-@page_check(Snippets, Category.INDEXING, weight=4)
+@page_check(Snippets, Category.INDEXING, weight=8)
 def snippets(page: PageFacts) -> Finding:
     if not page.indexable or page.kind in (PageKind.LEGAL, PageKind.ACCOUNT):
         return NOT_APPLICABLE
     if page.snippet_limit == 0:
         return Finding(Snippets.FORBIDDEN)
+    if page.main_text.is_unquotable:
+        return Finding(Snippets.MARKED)
     if page.snippet_limit is not None and page.snippet_limit < SHORTEST_SNIPPET:
         return Finding(Snippets.SHORT, length=page.snippet_limit)
-    return Finding(Snippets.ALLOWED)
+    return Finding(Snippets.NO_ARCHIVE if page.noarchive else Snippets.ALLOWED)
 
 
 class CanonicalTag(Outcome):
@@ -136,7 +145,7 @@ class CanonicalTag(Outcome):
     CONFLICTING = "conflicting", Status.FAIL
 
 
-@page_check(CanonicalTag, Category.INDEXING, weight=2)
+@page_check(CanonicalTag, Category.INDEXING, weight=1)
 def canonical_tag(page: PageFacts) -> Finding:
     if not page.indexable or page.kind is PageKind.ACCOUNT:
         return NOT_APPLICABLE
@@ -180,7 +189,7 @@ class CanonicalSpread(Outcome):
     OTHER_SITE = "other_site", Status.FAIL
 
 
-@site_check(CanonicalSpread, Category.INDEXING, weight=5)
+@site_check(CanonicalSpread, Category.INDEXING, weight=10)
 def canonical_spread(site: SiteFacts, _: Profile) -> Finding:
     """One such canonical may be meant. On most pages, it is a template's mistake."""
     declaring = [page for page in site.pages if page.indexable and page.canonical_url]
@@ -193,6 +202,7 @@ def canonical_spread(site: SiteFacts, _: Profile) -> Finding:
         page.number
         for page, target in pointers
         if look_alike(target) in homes and "?" not in target and look_alike(page.url) not in homes
+        if not _is_a_copy(page, site.pages[0])
     ]
     if len(to_home) > 1 and 2 * len(to_home) >= len(declaring) - 1:
         return Finding(CanonicalSpread.TO_HOME, pages=to_home, count=len(to_home))
@@ -203,6 +213,14 @@ def canonical_spread(site: SiteFacts, _: Profile) -> Finding:
     if abroad:
         return Finding(CanonicalSpread.SOME_ELSEWHERE, pages=abroad, count=len(abroad))
     return Finding(CanonicalSpread.OWN)
+
+
+def _is_a_copy(page: PageFacts, start: PageFacts) -> bool:
+    """Such as the AMP or mobile version of the start page, which rightly names it."""
+    text, original = page.main_text, start.main_text
+    is_alike = 2 * len(text.sketch & original.sketch) > SKETCH_SIZE
+    is_same = text.digest is not None and text.digest == original.digest
+    return is_same or (is_alike and page.title_hash == start.title_hash)
 
 
 def _pointing_elsewhere(site: SiteFacts) -> list[tuple[PageFacts, str]]:

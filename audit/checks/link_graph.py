@@ -4,9 +4,14 @@ from collections import deque
 from collections.abc import Callable, Collection
 
 from audit.checks.registry import Finding, Outcome
+from audit.crawl.urls import look_alike
 from audit.schema.facts import KEY_KINDS, SiteFacts, Visit
+from audit.schema.findings import Case
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import Canonical, PageKind
+
+# With this many links in its text, a start page can do without its menu.
+FEWEST_MENU_LINKS = 4
 
 
 def key_pages(site: SiteFacts) -> list[PageFacts]:
@@ -18,9 +23,23 @@ def wants_listing(page: PageFacts) -> bool:
     """Whether the owner can be expected to want this very address in search results."""
     return (
         page.indexable
-        and page.canonical is not Canonical.OTHER
+        and not names_another_page(page)
         and page.kind not in (PageKind.ACCOUNT, PageKind.LEGAL)
     )
+
+
+def names_another_page(page: PageFacts) -> bool:
+    """Whether its canonical does. A slash or "www." too few is a slip, and names the same page."""
+    if page.canonical is not Canonical.OTHER:
+        return False
+    target = page.canonical_url
+    return not target or "?" in page.url + target or look_alike(target) != look_alike(page.url)
+
+
+def has_scripted_menu(site: SiteFacts) -> bool:
+    """Then crawlers, and we, may have missed most of the site."""
+    start, real = site.pages[0], len(set(site.links.get(1, ())) - {site.pages[0].url})
+    return (start.awaits_menu and real < FEWEST_MENU_LINKS) or start.script_links > max(real, 1)
 
 
 def linked_visits(site: SiteFacts) -> list[Visit]:
@@ -33,9 +52,21 @@ def links_to(site: SiteFacts, outcome: Outcome, visits: Collection[Visit]) -> li
     """A finding on these addresses and the pages that link to them; none if there are none."""
     if not visits:
         return []
-    urls = {visit.url for visit in visits}
-    pages = [number for number, links in site.links.items() if not urls.isdisjoint(links)]
-    return [Finding(outcome, pages=pages, targets=[v.number for v in visits], count=len(visits))]
+    linking: dict[str, list[int]] = {visit.url: [] for visit in visits}
+    for number, links in site.links.items():
+        for url in linking.keys() & links:
+            linking[url].append(number)
+    cases = [Case(pages=tuple(linking[visit.url]), targets=(visit.number,)) for visit in visits]
+    pages = sorted(set().union(*linking.values()))
+    targets = [visit.number for visit in visits]
+    return [Finding(outcome, pages=pages, targets=targets, cases=cases, count=len(visits))]
+
+
+def on_groups(outcome: Outcome, groups: Collection[Collection[int]]) -> Finding:
+    """A finding on groups of pages that are alike."""
+    pages = sorted(set().union(*groups))
+    cases = [Case(pages=tuple(sorted(group))) for group in groups]
+    return Finding(outcome, pages=pages, cases=cases, count=len(pages))
 
 
 def pages_where(

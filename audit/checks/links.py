@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from audit.checks.link_graph import (
     clicks_from_start,
+    has_scripted_menu,
     key_pages,
     linked_visits,
     links_to,
@@ -21,7 +22,7 @@ from audit.checks.registry import (
 )
 from audit.crawl.urls import bare_host, look_alike, normalise
 from audit.schema.facts import SiteFacts
-from audit.schema.findings import Category, Status
+from audit.schema.findings import Case, Category, Status
 from audit.schema.page_facts import PageFacts
 from audit.schema.profile import Profile
 from audit.schema.site import Canonical, PageKind
@@ -45,7 +46,7 @@ class BrokenLinks(Outcome):
     MANY = "many", Status.FAIL
 
 
-@site_check(BrokenLinks, Category.LINKS, weight=5)
+@site_check(BrokenLinks, Category.LINKS, weight=8)
 def broken_links(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     tried = linked_visits(site)
     if not tried:
@@ -67,11 +68,14 @@ def redirected_links(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     tried = linked_visits(site)
     if not tried:
         return NOT_APPLICABLE
+    # A canonical that redirects is `canonical_target`'s finding, and has the same cause.
+    canonicals = {page.canonical_url for page in site.pages if page.canonical is Canonical.OTHER}
     # Sending the logo's link to a language's home, or an account's to its form, is by design.
     moved = [
         visit
         for visit in tried
         if visit.final_url != visit.url
+        and visit.url not in canonicals
         and visit.page not in (None, 1)
         and site.page(visit.page or 1).kind is not PageKind.ACCOUNT
     ]
@@ -87,7 +91,7 @@ class OrphanPages(Outcome):
 def orphan_pages(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     if not site.sitemap.urls or len(site.pages) < 2 or site.pages[0].needs_javascript:
         return NOT_APPLICABLE
-    if not site.complete:
+    if not site.complete or has_scripted_menu(site):
         return NOT_MEASURED
     reached = clicks_from_start(site)
     listed = [page for page in site.pages if page.url in site.sitemap.urls and wants_listing(page)]
@@ -100,7 +104,7 @@ class ClickDepth(Outcome):
     DEEP = "deep", Status.WARN
 
 
-@site_check(ClickDepth, Category.LINKS, weight=1)
+@site_check(ClickDepth, Category.LINKS, weight=0)
 def click_depth(site: SiteFacts, _: Profile) -> Finding:
     clicks = clicks_from_start(site)
     reached = [page.number for page in key_pages(site) if page.number in clicks]
@@ -118,14 +122,14 @@ class DeadEnds(Outcome):
     DEAD_ENDS = "dead_ends", Status.WARN
 
 
-@site_check(DeadEnds, Category.LINKS, weight=1)
+@site_check(DeadEnds, Category.LINKS, weight=0)
 def dead_ends(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     pages = [
         page
         for page in site.pages[1:]
         if wants_listing(page) and not (page.needs_javascript or page.only_frames)
     ]
-    if not pages:
+    if not pages or has_scripted_menu(site):
         return NOT_APPLICABLE
     found = pages_where(
         DeadEnds.DEAD_ENDS, pages, lambda page: set(site.links.get(page.number, ())) <= {page.url}
@@ -220,9 +224,17 @@ def duplicate_urls(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     groups = [visits for visits in spellings.values() if len(visits) > 1]
     if not groups:
         return Finding(DuplicateUrls.NONE)
+    cases = [
+        Case(
+            pages=tuple(sorted({visit.page for visit in visits if visit.page})),
+            targets=tuple(visit.number for visit in visits[1:]),
+        )
+        for visits in groups
+    ]
     return Finding(
         DuplicateUrls.DUPLICATES,
-        pages=[visit.page for visits in groups for visit in visits if visit.page],
-        targets=[visit.number for visits in groups for visit in visits[1:]],
+        pages=[page for case in cases for page in case.pages],
+        targets=[target for case in cases for target in case.targets],
+        cases=cases,
         count=len(groups),
     )

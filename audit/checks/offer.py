@@ -1,7 +1,26 @@
 """Whether the site answers what a customer asks an assistant: what, how much, and why you."""
 
-from audit.checks.applicability import has_page, has_seen_enough, is_business, sells, shows
-from audit.checks.registry import NOT_APPLICABLE, Finding, Outcome, Presence, presence, site_check
+import re
+
+from audit.checks.applicability import (
+    has_page,
+    has_seen_enough,
+    in_sectors,
+    is_business,
+    sells,
+    shows,
+)
+from audit.checks.registry import (
+    NOT_APPLICABLE,
+    NOT_MEASURED,
+    Finding,
+    Heavier,
+    Outcome,
+    Presence,
+    presence,
+    site_check,
+)
+from audit.measure.schema_types import is_a
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import Sign
@@ -9,7 +28,15 @@ from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
 FEWEST_QUESTIONS = 3
+FEWEST_SOLD_OUT_OFFERS = 3
 
+# Their customers compare prices before they get in touch.
+_LISTS_PRICES = in_sectors(
+    Sector.FOOD_DRINK, Sector.BEAUTY_FITNESS, Sector.TRAVEL_LEISURE, Sector.SOFTWARE
+)
+_REVIEWS_PAGE = re.compile(
+    r"/(?:[\w-]*-)?(?:reviews|testimonials?|avis|temoignages?|livre-d-?or)\b"
+)
 _SERVICE_SECTORS = (
     Sector.HOME_TRADES,
     Sector.HEALTH,
@@ -27,19 +54,22 @@ class Opening(Outcome):
     NO_SENTENCE = "no_sentence", Status.WARN
 
 
-@site_check(Opening, Category.CONTENT, weight=3)
+@site_check(Opening, Category.CONTENT, weight=0)
 def opening(site: SiteFacts, _: Profile) -> Finding:
     start = site.pages[0]
     if not is_business(site):
         return NOT_APPLICABLE
     if start.greeting_heading:
         return Finding(Opening.GREETING, pages=[start.number])
+    # Sample text is `filler_text`'s finding, and no opening.
+    if Sign.FILLER in start.signs:
+        return NOT_MEASURED
     if not start.main_text.has_sentence:
         return Finding(Opening.NO_SENTENCE, pages=[start.number])
     return Finding(Opening.CLEAR)
 
 
-@site_check(Presence, Category.CONTENT, weight=3)
+@site_check(Presence, Category.CONTENT, weight=6)
 def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     if not is_business(site) or profile.sector not in _SERVICE_SECTORS:
         return NOT_APPLICABLE
@@ -47,7 +77,7 @@ def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     return presence(found=found, sure=site.complete and has_seen_enough(site))
 
 
-@site_check(Presence, Category.CONTENT, weight=3)
+@site_check(Presence, Category.CONTENT, weight=0)
 def customer_questions(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
@@ -58,29 +88,55 @@ def customer_questions(site: SiteFacts, profile: Profile) -> Finding:
     return presence(found=found, sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.CONTENT, weight=2)
+@site_check(Presence, Category.CONTENT, weight=4, heavier=Heavier(10, _LISTS_PRICES))
 def prices(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
-    # A legal notice gives the company's capital, which is no price.
-    found = shows(site, Sign.CART) or any(
-        Sign.PRICE in page.signs for page in site.pages if page.kind is not PageKind.LEGAL
-    )
-    # A menu or a price list often leaves out the currency.
-    sure = has_seen_enough(site) and not has_page(site, PageKind.PRICES)
+    # A legal notice gives the company's capital, and an article other people's prices.
+    offering = (p for p in site.pages if p.kind not in (PageKind.LEGAL, PageKind.ARTICLE))
+    found = any(Sign.PRICE in page.signs for page in offering)
+    # A price list often leaves out the currency, and a shop's script may write its prices.
+    sure = has_seen_enough(site) and not (has_page(site, PageKind.PRICES) or shows(site, Sign.CART))
     return presence(found=found, sure=sure)
 
 
-@site_check(Presence, Category.CONTENT, weight=1)
+@site_check(Presence, Category.CONTENT, weight=0)
 def concrete_figures(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
     return presence(found=shows(site, Sign.FIGURES), sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.CONTENT, weight=1)
+@site_check(Presence, Category.CONTENT, weight=8)
 def testimonials(site: SiteFacts, profile: Profile) -> Finding:
     # In many countries, health professionals may not advertise with them.
     if not sells(site, profile) or profile.sector is Sector.HEALTH:
         return NOT_APPLICABLE
-    return presence(found=shows(site, Sign.TESTIMONIALS), sure=has_seen_enough(site))
+    unread = (url for url in site.links.get(1, ()) if url not in site.visits)
+    sure = has_seen_enough(site) and not any(map(_REVIEWS_PAGE.search, unread))
+    return presence(found=shows(site, Sign.TESTIMONIALS), sure=sure)
+
+
+class InStock(Outcome):
+    AVAILABLE = "available", Status.PASS
+    SOLD_OUT = "sold_out", Status.FAIL
+
+
+@site_check(InStock, Category.CONTENT, weight=20)
+def in_stock(site: SiteFacts, _: Profile) -> Finding:
+    # A concert that has sold out is good news.
+    shelves = [
+        page
+        for page in site.pages
+        if page.offers and not any(is_a(name, "Event") for name in page.schema_types)
+    ]
+    if not shelves:
+        return NOT_APPLICABLE
+    if any(page.sold_out_offers < page.offers for page in shelves):
+        return Finding(InStock.AVAILABLE)
+    # One product may come in several sizes, so each page of one product counts once.
+    count = sum(1 if page.kind is PageKind.PRODUCT else page.offers for page in shelves)
+    is_silent = any(page.kind is PageKind.PRODUCT and not page.offers for page in site.pages)
+    if is_silent or (count < FEWEST_SOLD_OUT_OFFERS and not site.complete):
+        return NOT_MEASURED
+    return Finding(InStock.SOLD_OUT, pages=[page.number for page in shelves])

@@ -48,7 +48,7 @@ _HTTPS_FAULTS = {
 }
 
 
-@site_check(Https, Category.REACHABILITY, weight=6)
+@site_check(Https, Category.REACHABILITY, weight=14)
 def https(site: SiteFacts, _: Profile) -> Finding:
     other = site.probes.other_scheme
     if _is_secure(site.start.final_url):
@@ -153,7 +153,7 @@ class ServerErrors(Outcome):
     ERRORS = "errors", Status.FAIL
 
 
-@site_check(ServerErrors, Category.REACHABILITY, weight=4)
+@site_check(ServerErrors, Category.REACHABILITY, weight=8)
 def server_errors(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     if len(site.visits) < 2:
         return NOT_APPLICABLE
@@ -174,7 +174,7 @@ class NotFoundPage(Outcome):
     ERROR = "error", Status.WARN
 
 
-@site_check(NotFoundPage, Category.REACHABILITY, weight=2)
+@site_check(NotFoundPage, Category.REACHABILITY, weight=1)
 def not_found_page(site: SiteFacts, _: Profile) -> Finding:
     visit = site.probes.made_up_address
     if visit is None:

@@ -57,6 +57,14 @@ NOT_MEASURED = Finding(Skip.NOT_MEASURED)
 
 
 @dataclass(frozen=True)
+class Heavier:
+    """A check's weight for the kinds of business that lose most by its fault."""
+
+    weight: int
+    applies: Callable[[Profile], bool]
+
+
+@dataclass(frozen=True)
 class Check:
     id: str
     category: Category
@@ -64,6 +72,12 @@ class Check:
     weight: int
     judge: Callable[[SiteFacts, Profile], list[Finding]]
     per_page: bool
+    heavier: Heavier | None = None
+
+    def weight_for(self, profile: Profile) -> int:
+        return (
+            self.heavier.weight if self.heavier and self.heavier.applies(profile) else self.weight
+        )
 
 
 CHECKS: dict[str, Check] = {}
@@ -75,7 +89,7 @@ SiteJudge = TypeVar("SiteJudge", bound=Callable[[SiteFacts, Profile], Finding | 
 def page_check(
     outcomes: type[Outcome], category: Category, *, weight: int
 ) -> Callable[[PageJudge], PageJudge]:
-    """Judge each page alone. The check earns the mean of its pages' credit."""
+    """Judge each page alone. The check earns a mean of its pages' credit."""
 
     def register(judge: PageJudge) -> PageJudge:
         def judge_pages(site: SiteFacts, _: Profile) -> list[Finding]:
@@ -92,7 +106,7 @@ def page_check(
 
 
 def site_check(
-    outcomes: type[Outcome], category: Category, *, weight: int
+    outcomes: type[Outcome], category: Category, *, weight: int, heavier: Heavier | None = None
 ) -> Callable[[SiteJudge], SiteJudge]:
     """Judge the site as a whole. With several findings, the check earns the worst one's credit."""
 
@@ -101,7 +115,17 @@ def site_check(
             found = judge(site, profile)
             return found if isinstance(found, list) else [found]
 
-        _add(Check(judge.__name__, category, outcomes, weight, judge_site, per_page=False))
+        _add(
+            Check(
+                judge.__name__,
+                category,
+                outcomes,
+                weight,
+                judge_site,
+                per_page=False,
+                heavier=heavier,
+            )
+        )
         return judge
 
     return register

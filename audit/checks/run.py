@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
+from statistics import fmean
 
 import audit.checks
 from audit.checks.registry import CHECKS, NOT_MEASURED, Check, Finding, Outcome, Skip
@@ -16,6 +17,9 @@ from audit.schema.profile import Profile
 # By outcome.
 Cases = dict[str, tuple[Case, ...]]
 
+# Most visitors see the start page, so it is not one page among 25.
+START_PAGE_SHARE = 0.25
+
 _URGENCY = {status: rank for rank, status in enumerate(Status)}
 
 
@@ -27,10 +31,6 @@ def all_checks() -> Mapping[str, Check]:
     order = list(Category)
     ranked = sorted(CHECKS.values(), key=lambda c: (order.index(c.category), -c.weight, c.id))
     return {check.id: check for check in ranked}
-
-
-def run_checks(site: SiteFacts, profile: Profile) -> tuple[CheckResult, ...]:
-    return judge_site(site, profile)[0]
 
 
 def judge_site(site: SiteFacts, profile: Profile) -> tuple[tuple[CheckResult, ...], Evidence]:
@@ -47,10 +47,10 @@ def run_check(check: Check, site: SiteFacts, profile: Profile) -> CheckResult:
 def _judge(check: Check, site: SiteFacts, profile: Profile) -> tuple[CheckResult, Cases]:
     try:
         findings = check.judge(site, profile)
-        return _result(check, findings), _cases(check, findings)
+        return _result(check, findings, profile), _cases(check, findings)
     except Exception as error:
         log_failure(f"check {check.id}", error)
-        return _result(check, [NOT_MEASURED]), {}
+        return _result(check, [NOT_MEASURED], profile), {}
 
 
 def _cases(check: Check, findings: list[Finding]) -> Cases:
@@ -65,23 +65,31 @@ def _cases(check: Check, findings: list[Finding]) -> Cases:
     return {outcome: tuple(found) for outcome, found in cases.items()}
 
 
-def _result(check: Check, findings: list[Finding]) -> CheckResult:
+def _result(check: Check, findings: list[Finding], profile: Profile) -> CheckResult:
     judged = [finding for finding in findings if not isinstance(finding.outcome, Skip)]
     statuses = [finding.outcome.status for finding in findings]
-    credits = [CREDIT[status] for status in statuses if status in CREDIT]
-    credit = None
-    if credits and check.weight:
-        credit = sum(credits) / len(credits) if check.per_page else min(credits)
     return CheckResult(
         check=check.id,
         category=check.category,
         status=min(statuses, key=_URGENCY.__getitem__, default=Status.NOT_APPLICABLE),
-        weight=check.weight,
-        credit=credit,
+        weight=check.weight_for(profile),
+        credit=_credit(check, findings),
         cap=min((f.outcome.cap for f in judged if f.outcome.cap is not None), default=None),
         judged=len(judged) if check.per_page else 0,
         causes=_causes(judged),
     )
+
+
+def _credit(check: Check, findings: list[Finding]) -> float | None:
+    counted = [finding for finding in findings if finding.outcome.status in CREDIT]
+    credits = [CREDIT[finding.outcome.status] for finding in counted]
+    if not (credits and check.weight):
+        return None
+    if not check.per_page:
+        return min(credits)
+    if counted[0].pages == (1,) and len(credits) * START_PAGE_SHARE > 1:
+        return START_PAGE_SHARE * credits[0] + (1 - START_PAGE_SHARE) * fmean(credits[1:])
+    return fmean(credits)
 
 
 def _causes(findings: list[Finding]) -> tuple[Cause, ...]:

@@ -2,13 +2,13 @@
 
 from datetime import date, timedelta
 
-from audit.checks.link_graph import linked_visits, pages_where, wants_listing
+from audit.checks.link_graph import linked_visits, names_another_page, pages_where, wants_listing
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
 from audit.crawl.urls import has_public_name, look_alike
 from audit.schema.facts import SiteFacts, SitemapState
 from audit.schema.findings import Category, Status
 from audit.schema.profile import Profile
-from audit.schema.site import Canonical, PageKind, RobotsTxt
+from audit.schema.site import PageKind, RobotsTxt
 
 # Fewer pages than this may all have been edited on one day.
 FEWEST_SUSPECT_DATES = 10
@@ -24,7 +24,7 @@ class Sitemap(Outcome):
     FOREIGN = "foreign", Status.FAIL
 
 
-@site_check(Sitemap, Category.INDEXING, weight=4)
+@site_check(Sitemap, Category.INDEXING, weight=2)
 def sitemap(site: SiteFacts, _: Profile) -> Finding:
     facts = site.sitemap
     is_local = not has_public_name(site.start.final_url)
@@ -63,7 +63,7 @@ class SitemapEntries(Outcome):
     GONE = "gone", Status.FAIL
 
 
-@site_check(SitemapEntries, Category.INDEXING, weight=2)
+@site_check(SitemapEntries, Category.INDEXING, weight=1)
 def sitemap_entries(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     if not site.sitemap.urls:
         return NOT_APPLICABLE
@@ -84,7 +84,7 @@ def sitemap_entries(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
         found += pages_where(
             SitemapEntries.UNWANTED,
             [page for page in site.pages if page.url in site.sitemap.urls],
-            lambda page: not page.indexable or page.canonical is Canonical.OTHER,
+            lambda page: not page.indexable or names_another_page(page),
         )
     return found or Finding(SitemapEntries.SOUND, count=len(tried))
 

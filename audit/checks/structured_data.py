@@ -1,6 +1,7 @@
 """The schema.org markup that spells a page's facts out for machines."""
 
 from audit.checks.applicability import is_business, is_local, is_readable, is_showcase
+from audit.checks.link_graph import pages_where
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
@@ -27,7 +28,7 @@ class JsonLdSyntax(Outcome):
     BROKEN = "broken", Status.FAIL
 
 
-@page_check(JsonLdSyntax, Category.STRUCTURED_DATA, weight=3)
+@page_check(JsonLdSyntax, Category.STRUCTURED_DATA, weight=2)
 def json_ld_syntax(page: PageFacts) -> Finding:
     if page.invalid_json_ld:
         return Finding(JsonLdSyntax.BROKEN, count=page.invalid_json_ld)
@@ -51,7 +52,7 @@ class OrganisationMarkup(Outcome):
     MISSING = "missing", Status.FAIL
 
 
-@site_check(OrganisationMarkup, Category.STRUCTURED_DATA, weight=3)
+@site_check(OrganisationMarkup, Category.STRUCTURED_DATA, weight=2)
 def organisation_markup(site: SiteFacts, _: Profile) -> Finding:
     start = site.pages[0]
     if any(page.markup.organisation for page in site.pages):
@@ -70,7 +71,7 @@ class LocalMarkup(Outcome):
     GENERIC = "generic", Status.WARN
 
 
-@site_check(LocalMarkup, Category.STRUCTURED_DATA, weight=2)
+@site_check(LocalMarkup, Category.STRUCTURED_DATA, weight=1)
 def local_business_markup(site: SiteFacts, profile: Profile) -> Finding:
     if not is_local(site, profile):
         return NOT_APPLICABLE
@@ -148,3 +149,19 @@ def breadcrumbs(page: PageFacts) -> Finding:
     if not is_showcase(page):
         return NOT_APPLICABLE
     return presence(found=page.markup.breadcrumbs, sure=is_readable(page))
+
+
+class SelfRating(Outcome):
+    NONE = "none", Status.PASS
+    FOUND = "found", Status.WARN
+
+
+@site_check(SelfRating, Category.STRUCTURED_DATA, weight=1)
+def self_rating(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
+    """Elsewhere, the business that is rated may be one that the site reviews."""
+    fronts = (PageKind.HOME, PageKind.ABOUT, PageKind.CONTACT)
+    pages = [page for page in site.pages if page.kind in fronts and page.markup.organisation]
+    if not pages:
+        return NOT_APPLICABLE
+    found = pages_where(SelfRating.FOUND, pages, lambda page: page.markup.rates_itself)
+    return found or Finding(SelfRating.NONE)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import ceil
 
 from audit.checks.applicability import is_showcase
+from audit.checks.link_graph import on_groups
 from audit.checks.registry import NOT_APPLICABLE, Finding, Outcome, page_check, site_check
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
@@ -23,7 +24,7 @@ class Title(Outcome):
     MISSING = "missing", Status.FAIL
 
 
-@page_check(Title, Category.BASICS, weight=6)
+@page_check(Title, Category.BASICS, weight=8)
 def title(page: PageFacts) -> Finding:
     if not is_showcase(page):
         return NOT_APPLICABLE
@@ -38,7 +39,7 @@ class Length(Outcome):
     LONG = "long", Status.WARN
 
 
-@page_check(Length, Category.BASICS, weight=2)
+@page_check(Length, Category.BASICS, weight=1)
 def title_length(page: PageFacts) -> Finding:
     if title(page).outcome is not Title.PRESENT:
         return NOT_APPLICABLE
@@ -49,9 +50,10 @@ def title_length(page: PageFacts) -> Finding:
 class Uniqueness(Outcome):
     UNIQUE = "unique", Status.PASS
     SHARED = "shared", Status.WARN
+    EVERYWHERE = "everywhere", Status.FAIL
 
 
-@site_check(Uniqueness, Category.BASICS, weight=3)
+@site_check(Uniqueness, Category.BASICS, weight=6)
 def title_unique(site: SiteFacts, _: Profile) -> Finding:
     titled = [page for page in site.pages if title(page).outcome is Title.PRESENT]
     return _uniqueness(titled, lambda page: page.title_hash)
@@ -62,14 +64,14 @@ class Description(Outcome):
     MISSING = "missing", Status.FAIL
 
 
-@page_check(Description, Category.BASICS, weight=3)
+@page_check(Description, Category.BASICS, weight=4)
 def description(page: PageFacts) -> Finding:
     if not is_showcase(page):
         return NOT_APPLICABLE
     return Finding(Description.PRESENT if page.description_length else Description.MISSING)
 
 
-@page_check(Length, Category.BASICS, weight=1)
+@page_check(Length, Category.BASICS, weight=0)
 def description_length(page: PageFacts) -> Finding:
     if description(page).outcome is not Description.PRESENT:
         return NOT_APPLICABLE
@@ -78,7 +80,7 @@ def description_length(page: PageFacts) -> Finding:
     )
 
 
-@site_check(Uniqueness, Category.BASICS, weight=2)
+@site_check(Uniqueness, Category.BASICS, weight=1)
 def description_unique(site: SiteFacts, _: Profile) -> Finding:
     described = [page for page in site.pages if description(page).outcome is Description.PRESENT]
     return _uniqueness(described, lambda page: page.description_hash)
@@ -100,14 +102,17 @@ def _uniqueness(pages: list[PageFacts], text_of: Callable[[PageFacts], int]) -> 
         return NOT_APPLICABLE
     groups: dict[object, list[PageFacts]] = defaultdict(list)
     for page in pages:
-        groups[text_of(page), page.language, page.country].append(page)
-    # One page under two addresses is another fault.
-    sharing = [
-        page.number
-        for group in groups.values()
-        if len({page.text_digest or page.url for page in group}) > 1
-        for page in group
-    ]
-    if sharing:
-        return Finding(Uniqueness.SHARED, pages=sharing, count=len(sharing))
-    return Finding(Uniqueness.UNIQUE)
+        groups[text_of(page), page.language, page.language_region].append(page)
+    sharing = [[page.number for page in group] for group in groups.values() if _differ(group)]
+    if not sharing:
+        return Finding(Uniqueness.UNIQUE)
+    is_everywhere = len(sharing[0]) == len(pages) > 2
+    return on_groups(Uniqueness.EVERYWHERE if is_everywhere else Uniqueness.SHARED, sharing)
+
+
+def _differ(pages: list[PageFacts]) -> bool:
+    """One page under two addresses is another fault, and its regional versions are none."""
+    first = pages[0]
+    versions = {alternate.url for alternate in first.alternates}
+    others = (page for page in pages[1:] if page.url not in versions)
+    return any(not page.text_digest or page.text_digest != first.text_digest for page in others)

@@ -1,8 +1,10 @@
 """Whether a visitor, or an assistant, can tell who is behind the site and how to reach them."""
 
 from audit.checks.applicability import (
+    WALK_IN_SECTORS,
     has_page,
     has_seen_enough,
+    in_sectors,
     is_business,
     is_local,
     sells,
@@ -12,6 +14,7 @@ from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
     Finding,
+    Heavier,
     Outcome,
     Presence,
     presence,
@@ -24,8 +27,9 @@ from audit.schema.page_facts import Sign
 from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
-# Customers come to these in person, at set times.
-_WALK_IN_SECTORS = (Sector.FOOD_DRINK, Sector.RETAIL, Sector.HEALTH, Sector.BEAUTY_FITNESS)
+_IS_VISITED = in_sectors(*WALK_IN_SECTORS, Sector.TRAVEL_LEISURE)
+# Their laws ask every business site for a legal notice.
+_NOTICE_COUNTRIES = ("AT", "BE", "DE", "FR")
 
 
 class BusinessName(Outcome):
@@ -57,7 +61,7 @@ class ContactDetails(Outcome):
     MISSING = "missing", Status.FAIL
 
 
-@site_check(ContactDetails, Category.TRUST, weight=5)
+@site_check(ContactDetails, Category.TRUST, weight=14)
 def contact_details(site: SiteFacts, _: Profile) -> Finding:
     if not is_business(site):
         return NOT_APPLICABLE
@@ -69,7 +73,7 @@ def contact_details(site: SiteFacts, _: Profile) -> Finding:
     return Finding(ContactDetails.BURIED if shows(site, ways) else ContactDetails.MISSING)
 
 
-@site_check(Presence, Category.TRUST, weight=3)
+@site_check(Presence, Category.TRUST, weight=6, heavier=Heavier(16, _IS_VISITED))
 def postal_address(site: SiteFacts, profile: Profile) -> Finding:
     # A plumber goes to the customer, and may rightly keep a home address private.
     if not is_local(site, profile) or profile.sector is Sector.HOME_TRADES:
@@ -77,16 +81,26 @@ def postal_address(site: SiteFacts, profile: Profile) -> Finding:
     return presence(found=shows(site, Sign.POSTAL_ADDRESS), sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.TRUST, weight=2)
+@site_check(
+    Presence,
+    Category.TRUST,
+    weight=6,
+    heavier=Heavier(12, in_sectors(Sector.FOOD_DRINK, Sector.RETAIL)),
+)
 def opening_hours(site: SiteFacts, profile: Profile) -> Finding:
     if not is_local(site, profile):
         return NOT_APPLICABLE
-    if not shows(site, Sign.HOURS) and profile.sector not in _WALK_IN_SECTORS:
+    if not shows(site, Sign.HOURS) and profile.sector not in WALK_IN_SECTORS:
         return NOT_APPLICABLE
     return presence(found=shows(site, Sign.HOURS), sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.TRUST, weight=2)
+@site_check(
+    Presence,
+    Category.TRUST,
+    weight=2,
+    heavier=Heavier(6, lambda profile: profile.country in _NOTICE_COUNTRIES),
+)
 def legal_pages(site: SiteFacts, _: Profile) -> Finding:
     if not is_business(site):
         return NOT_APPLICABLE
@@ -94,7 +108,7 @@ def legal_pages(site: SiteFacts, _: Profile) -> Finding:
     return presence(found=found, sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.TRUST, weight=2)
+@site_check(Presence, Category.TRUST, weight=4)
 def official_profiles(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE

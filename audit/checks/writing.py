@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 
 from audit.checks.applicability import has_copy
+from audit.checks.link_graph import on_groups, pages_where
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
@@ -44,10 +45,12 @@ class EnoughText(Outcome):
     THIN = "thin", Status.WARN
 
 
-@page_check(EnoughText, Category.CONTENT, weight=5)
+@page_check(EnoughText, Category.CONTENT, weight=8)
 def enough_text(page: PageFacts) -> Finding:
     if not (has_copy(page) and page.kind in FEWEST_WORDS):
         return NOT_APPLICABLE
+    if Sign.FILLER in page.signs:
+        return NOT_MEASURED
     limit = as_many_words(FEWEST_WORDS[page.kind], page.language)
     if page.main_text.words < limit:
         return Finding(EnoughText.THIN, words=page.main_text.words, limit=limit)
@@ -70,17 +73,19 @@ def distinct_pages(site: SiteFacts, _: Profile) -> Finding:
     }
     if len(by_path) < 2:
         return NOT_APPLICABLE
-    alike: set[int] = set()
+    group_of: dict[int, set[int]] = {}
     # Near copies almost always share one of their smallest hashes, so few pairs are compared.
     earlier: dict[int, list[PageFacts]] = defaultdict(list)
     for page in by_path.values():
         for phrase in sorted(page.main_text.sketch)[:3]:
             for other in earlier[phrase][-5:]:
                 if _are_alike(page, other):
-                    alike |= {page.number, other.number}
+                    group = group_of.setdefault(other.number, {other.number})
+                    if group_of.setdefault(page.number, group) is group:
+                        group.add(page.number)
             earlier[phrase].append(page)
-    if alike:
-        return Finding(DistinctPages.ALIKE, pages=alike, count=len(alike))
+    if groups := {min(group): group for group in group_of.values() if len(group) > 1}:
+        return on_groups(DistinctPages.ALIKE, groups.values())
     return Finding(DistinctPages.DISTINCT)
 
 
@@ -101,7 +106,7 @@ class TextStructure(Outcome):
     LONG_PARAGRAPH = "long_paragraph", Status.WARN
 
 
-@page_check(TextStructure, Category.CONTENT, weight=2)
+@page_check(TextStructure, Category.CONTENT, weight=0)
 def text_structure(page: PageFacts) -> Finding:
     if not has_copy(page) or page.main_text.words <= LONGEST_PARAGRAPH:
         return NOT_APPLICABLE
@@ -117,7 +122,7 @@ class SentenceLength(Outcome):
     LONG = "long", Status.WARN
 
 
-@page_check(SentenceLength, Category.CONTENT, weight=1)
+@page_check(SentenceLength, Category.CONTENT, weight=0)
 def sentence_length(page: PageFacts) -> Finding:
     if not has_copy(page):
         return NOT_APPLICABLE
@@ -149,16 +154,17 @@ def keyword_stuffing(page: PageFacts) -> Finding:
 class FillerText(Outcome):
     NONE = "none", Status.PASS
     FOUND = "found", Status.FAIL
+    UNFILLED = "unfilled", Status.WARN
 
 
-@site_check(FillerText, Category.CONTENT, weight=2)
-def filler_text(site: SiteFacts, _: Profile) -> Finding:
+@site_check(FillerText, Category.CONTENT, weight=8)
+def filler_text(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     pages = list(filter(has_copy, site.pages))
     if not pages:
         return NOT_APPLICABLE
-    if filled := [page.number for page in pages if Sign.FILLER in page.signs]:
-        return Finding(FillerText.FOUND, pages=filled, count=len(filled))
-    return Finding(FillerText.NONE)
+    found = pages_where(FillerText.FOUND, pages, lambda page: Sign.FILLER in page.signs)
+    found += pages_where(FillerText.UNFILLED, site.pages, lambda page: Sign.UNFILLED in page.signs)
+    return found or Finding(FillerText.NONE)
 
 
 def is_article(page: PageFacts) -> bool:
@@ -172,7 +178,7 @@ def article_author(page: PageFacts) -> Finding:
     return presence(found=Sign.AUTHOR in page.signs)
 
 
-@page_check(Presence, Category.CONTENT, weight=1)
+@page_check(Presence, Category.CONTENT, weight=0)
 def article_sources(page: PageFacts) -> Finding:
     if not is_article(page) or page.main_text.words < SHORTEST_SOURCED_ARTICLE:
         return NOT_APPLICABLE

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self, TypeVar
 
@@ -47,6 +47,8 @@ class Ask:
     posing_as: str | None = None
     # The whole audit hangs on it, so one 5xx or time-out is not final.
     is_vital: bool = False
+    # HEAD, and then a GET that is hung up on if the server mishandles HEAD.
+    headers_only: bool = False
 
 
 class Fetcher:
@@ -79,6 +81,10 @@ class Fetcher:
     def out_of_time(self) -> bool:
         return time.monotonic() >= self._deadline
 
+    def is_slowed(self, url: str) -> bool:
+        """Whether its host has answered 429."""
+        return self._pace(url).is_slowed
+
     def start(self, url: str, ask: Ask) -> Future[Reply]:
         """Queue a normalised address for the next free connection."""
         return self._connections.submit(self._fetch, url, ask)
@@ -94,10 +100,13 @@ class Fetcher:
 
     def _fetch(self, url: str, ask: Ask) -> Reply:
         reply = self._in_turn(url, ask)
+        if ask.headers_only and reply.failure not in (None, Failure.RATE_LIMITED, Failure.TOO_SLOW):
+            ask = replace(ask, headers_only=False)
+            reply = self._in_turn(url, ask)
         # A server may close a connection just as we reuse it.
         if reply.failure is Failure.NO_CONNECTION and not _timed_out(reply):
             reply = self._in_turn(url, ask)
-        for attempt in range(0 if ask.posing_as else self.limits.retries):
+        for attempt in range(0 if ask.posing_as or ask.headers_only else self.limits.retries):
             if reply.failure is Failure.RATE_LIMITED:
                 reply = self._in_turn(url, ask)
             elif ask.is_vital and (reply.failure is Failure.SERVER_ERROR or _timed_out(reply)):
@@ -192,7 +201,7 @@ class Fetcher:
     def _request(self, url: str, ask: Ask, cookies: RequestsCookieJar) -> PreparedRequest:
         names = f"{ask.posing_as}/1.0; {self._name}" if ask.posing_as else self._name
         request = PreparedRequest()
-        request.method, request.url = "GET", url
+        request.method, request.url = "HEAD" if ask.headers_only else "GET", url
         request.headers = CaseInsensitiveDict(
             {
                 "User-Agent": f"Mozilla/5.0 (compatible; {names})",

@@ -38,6 +38,10 @@ class Ledger:
         self._see(reply.asked, reply, digest(reply.body) if reply.ok else None)
         return self.number(reply.asked)
 
+    def note_headers(self, reply: Reply) -> int:
+        self._see(reply.asked, reply, None)
+        return self.number(reply.asked)
+
     def page_at(self, url: str) -> int | None:
         visit = self._visits.get(url)
         return visit.page if visit else None

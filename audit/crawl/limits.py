@@ -50,6 +50,11 @@ class Limits:
     other_targets: int = 12
     # Links of the start page that the page budget leaves out, and that are tried all the same.
     start_links: int = 6
+    # The key pages' images, styles and scripts whose headers are asked for, and the wait for them.
+    page_files: int = 60
+    page_files_seconds: float = 8
+    # Those that get a number in the fix list.
+    insecure_urls: int = 200
 
 
 LIMITS = Limits()

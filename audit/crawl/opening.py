@@ -3,9 +3,10 @@
 from concurrent.futures import Future
 
 from audit.crawl.fetch import Ask, Fetcher
-from audit.crawl.reply import Reply
-from audit.crawl.robots import ask_for_robots
-from audit.crawl.urls import has_public_name, with_other_host, with_other_scheme
+from audit.crawl.reply import REDIRECTS, Reply
+from audit.crawl.robots import Robots, ask_for_robots, is_kept_from_us
+from audit.crawl.urls import has_public_name, normalise, origin, with_other_host, with_other_scheme
+from audit.isolation.pool import Lane
 from audit.schema.site import Failure
 
 
@@ -31,3 +32,25 @@ def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
         if plain_page.ok:
             return plain_page, plain_robots
     return page, robots
+
+
+def open_as_guest(url: str, fetcher: Fetcher, lane: Lane) -> tuple[Reply, Future[Reply]]:
+    """For a site whose owner asked for nothing: each step waits for its own robots.txt."""
+    ask = Ask(fetcher.limits.page_bytes, is_page=True, follow=lambda _: False)
+    robots: dict[str, Future[Reply]] = {}
+    hop = url
+    for redirects in range(fetcher.limits.redirects + 1):
+        if origin(hop) not in robots:
+            robots[origin(hop)] = ask_for_robots(hop, fetcher)
+        rules = robots[origin(hop)].result()
+        if is_kept_from_us(rules) or not Robots.of(rules, lane).allows(hop):
+            page = Reply(url, hop, redirects, failure=rules.failure or Failure.FORBIDDEN)
+            break
+        page = fetcher.get(hop, ask)
+        if page.failure or page.status not in REDIRECTS:
+            page.asked, page.url, page.redirects = url, normalise(hop) or hop, redirects
+            break
+        hop = page.url
+    else:
+        page = Reply(url, hop, fetcher.limits.redirects, failure=Failure.BAD_REDIRECT)
+    return page, robots[origin(url)]

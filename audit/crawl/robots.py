@@ -109,6 +109,11 @@ def _is_outage(reply: Reply) -> bool:
     return reply.failure in (Failure.TOO_SLOW, Failure.NO_CONNECTION, Failure.BAD_RESPONSE)
 
 
+def is_kept_from_us(reply: Reply) -> bool:
+    """Then its rules are unknown. Not so for a plain 403, which file hosts give for no file."""
+    return reply.failure in (Failure.CHALLENGE, Failure.RATE_LIMITED, Failure.COOKIE_WALL)
+
+
 def ask_for_robots(url: str, fetcher: Fetcher) -> Future[Reply]:
     ask = Ask(fetcher.limits.robots_bytes, is_vital=True)
     return fetcher.start(f"{origin(url)}/robots.txt", ask)

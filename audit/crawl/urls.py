@@ -15,6 +15,7 @@ _TRACKING = re.compile(
     r"|mc_[ce]id|_g[al]|_hs(?:enc|mi)|phpsessid|jsessionid)(?:=|$)",
     re.IGNORECASE,
 )
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
 # Nearly every link, and several times quicker to recognise than to take apart.
 _ALREADY_NORMAL = re.compile(
     r"https?://[a-z0-9.-]*[a-z0-9](?::(?:[1-5]\d|[1-9])\d{3})?/[\w/.~+,=@:-]*", re.ASCII
@@ -45,6 +46,8 @@ def normalise(url: str, *, keep_tracking: bool = False) -> str | None:
         return None
     if port not in (None, WEB_PORTS[parts.scheme]):
         host = f"{host}:{port}"
+    if not keep_tracking:
+        path = _SESSION_IN_PATH.sub("", path)
     if query and not keep_tracking:
         query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
     # A robots.txt rule can tell "/a?" from "/a".

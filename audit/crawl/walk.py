@@ -27,6 +27,7 @@ from audit.schema.site import Failure, PageKind
 # Enough for the key pages to be read before the walk waits for the sitemap.
 _TAKEN_BEFORE_SITEMAP = len(KEY_KINDS)
 _MOST_KEY_LINKS = 50
+_MOST_ALTERNATES = 6
 _SITEMAP_SAMPLE = 2000
 _BYTES_PER_LINK = 300
 # Past these, a page that refreshes to another address is also a page in its own right.
@@ -91,7 +92,7 @@ class Walk:
         self._asked: set[str] = set()
         # Asked for only to see if they are broken, unless the budget has room for them after all.
         self._spares: dict[str, Pending[Measured]] = {}
-        self._canonical_targets: deque[str] = deque()
+        self._tag_targets: deque[str] = deque()
         self._known_links: dict[Link, tuple[Link, str | None]] = {}
         self._copies: dict[tuple[str, str], int] = {}
         self._not_found_digest: str | None = None
@@ -114,6 +115,8 @@ class Walk:
         self._asked |= {reply.asked, reply.url}
         self._missed_some = not self._robots.allows(reply.url)
         self._keep(page, reply, digest(reply.body))
+        for alternate in page.alternates[:_MOST_ALTERNATES]:
+            self._try_target(alternate.url, page)
         for link in page.links:
             url = self._known_links[link][1]
             if url and url != page.url and len(self.key_links) < _MOST_KEY_LINKS:
@@ -205,8 +208,8 @@ class Walk:
         if self._other_requests_left <= 0:
             return None
         # While there is room, a canonical target may yet be read as a page.
-        if self._canonical_targets and not has_room:
-            return self._canonical_targets.popleft()
+        if self._tag_targets and not has_room:
+            return self._tag_targets.popleft()
         return self._frontier.files.popleft() if self._frontier.files else None
 
     def _take_next(self) -> None:
@@ -259,14 +262,19 @@ class Walk:
         # Menus repeat on every page, so all pages share one copy of each link and file name.
         page.stylesheets = tuple(map(sys.intern, page.stylesheets))
         page.scripts = tuple(map(sys.intern, page.scripts))
+        page.image_urls = tuple(map(sys.intern, page.image_urls))
         page.links = tuple(link for link, _ in known)
         self.links[page.number] = tuple(dict.fromkeys(url for _, url in known if url))
         self._link_bytes_left -= 16 * len(known)
         if self._link_bytes_left < 0:
             self.cut_short = self.cut_short or Failure.TOO_COMPLEX
-        target = normalise(page.canonical_url or "")
-        if target and target != reply.url and self._discover(target):
-            self._canonical_targets.append(target)
+        self._try_target(page.canonical_url, page)
+
+    def _try_target(self, written: str | None, page: PageFacts) -> None:
+        """A canonical or another language's version, tried even if the budget has no room."""
+        target = normalise(written or "")
+        if target and target != page.url and self._discover(target):
+            self._tag_targets.append(target)
 
     def _learn(self, link: Link) -> tuple[Link, str | None]:
         url = normalise(link.url)

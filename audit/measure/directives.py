@@ -1,4 +1,4 @@
-"""What a page tells search engines about itself, read as Google reads it."""
+"""What a page tells search engines about itself, read as Google and Bing read it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -29,21 +29,36 @@ _REFRESH = re.compile(
 def record_directives(
     page: PageFacts, document: Document, base: str, headers: Mapping[str, str]
 ) -> None:
-    tags = document.select("meta[name=robots i], meta[name=googlebot i]")
-    in_tags = ",".join(tag.attr("content") or "" for tag in tags).lower()
-    lines = headers.get("x-robots-tag", "").lower().split("\n")
-    in_header = ",".join(rule for line in lines for rule in _addressed_to_google(line))
+    in_tags, in_header = _addressed_to("googlebot", document, headers)
+    for_bing = _rules(",".join(_addressed_to("bingbot", document, headers)))
+    page.noindex_for_bing = not for_bing.isdisjoint(("noindex", "none"))
+    # With both, Bing goes by the milder "nocache".
+    page.noarchive = "noarchive" in for_bing and "nocache" not in for_bing
     page.noindex_tag, page.noindex_header = map(_forbids_indexing, (in_tags, in_header))
     page.snippet_limit = min(_snippet_limits(_rules(f"{in_tags},{in_header}")), default=None)
 
     own_url = resolve(page.url, page.url) or page.url
     _record_canonical(page, own_url, _canonicals(document, base, page.url, headers))
     page.alternates = tuple(
-        Alternate(url, is_valid_hreflang(link.attr("hreflang") or ""))
+        Alternate(
+            url,
+            is_valid_hreflang(link.attr("hreflang") or ""),
+            (link.attr("href") or "").strip().lower().startswith(("http://", "https://")),
+        )
         for link in document.select("link[hreflang][rel~=alternate i]")[:MOST_ALTERNATES]
         if (url := resolve(link.attr("href") or "", base))
     )
     page.refresh_url = _refresh_target(document, base, own_url)
+
+
+def _addressed_to(crawler: str, document: Document, headers: Mapping[str, str]) -> tuple[str, str]:
+    """The rules in the tags, and those in the header."""
+    tags = document.select(f"meta[name=robots i], meta[name={crawler} i]")
+    lines = headers.get("x-robots-tag", "").lower().split("\n")
+    return (
+        ",".join(tag.attr("content") or "" for tag in tags).lower(),
+        ",".join(rule for line in lines for rule in _header_rules(crawler, line)),
+    )
 
 
 def _rules(text: str) -> set[str]:
@@ -72,15 +87,15 @@ def _day(written: str) -> date | None:
         return None
 
 
-def _addressed_to_google(header: str) -> Iterator[str]:
+def _header_rules(crawler: str, header: str) -> Iterator[str]:
     """In "otherbot: noindex, nofollow", both rules are for that bot alone."""
-    for_google = True
+    applies = True
     for rule in header.split(","):
         agent = re.match(r"\s*([a-z*][\w-]*)\s*:", rule)
         if agent and agent[1] not in _RULES_WITH_A_VALUE:
-            for_google = agent[1] in ("googlebot", "*")
+            applies = agent[1] in (crawler, "*")
             rule = rule[agent.end() :]
-        if for_google:
+        if applies:
             yield rule
 
 

@@ -5,13 +5,18 @@ from collections.abc import Mapping
 from unicodedata import east_asian_width
 
 from audit.languages import language_of, region_of
-from audit.measure.html import Document, attribute, collapsed, outermost
+from audit.measure.html import Document, attribute, collapsed, outermost, text_of
 from audit.measure.words import folded, whole_phrases
 from audit.schema.page_facts import PageFacts
 from audit.schema.record import stable_hash
 
 # More than enough of a title or a heading to tell what it says.
 LONGEST_READ = 300
+
+_DIALOGS = (
+    "dialog, [role=dialog], [role=alertdialog], div.modal, "
+    "div:is([id*=cookie i], [id*=consent i]):not(:has(main, nav))"
+)
 
 
 def title_of(document: Document) -> str:
@@ -42,7 +47,8 @@ def record_head(page: PageFacts, document: Document, headers: Mapping[str, str])
     page.description_hash = stable_hash(description)
 
     tag = attribute(document, "html", "lang") or attribute(document, "html", "xml:lang")
-    page.language, page.country = language_of(tag), region_of(tag)
+    page.language = language_of(tag)
+    page.country = page.language_region = region_of(tag)
     # A language with no two-letter code, such as "gsw", is declared all the same.
     page.declares_language = bool(page.language or re.match(r"(?i)[a-z]{3}(?:-|$)", tag))
 
@@ -52,16 +58,20 @@ def record_head(page: PageFacts, document: Document, headers: Mapping[str, str])
     page.compressed = headers.get("content-encoding", "identity").lower() not in ("identity", "")
 
 
-def record_heading(page: PageFacts, document: Document) -> str:
+def record_heading(page: PageFacts, document: Document, start_title: str | None) -> str:
     """Returns the text of the first main heading."""
     page.h1_count = len(document.select("h1"))
+    headings = outermost(document, f"h1:not(:is({_DIALOGS}) *)")
+    page.heading_in_dialog = bool(page.h1_count) and not headings
     texts = [
-        collapsed(h1.text) or attribute(h1, "[alt]", "alt") or h1.attr("aria-label") or ""
-        for h1 in outermost(document, "h1")
+        collapsed(text_of(h1)) or attribute(h1, "[alt]", "alt") or h1.attr("aria-label") or ""
+        for h1 in headings
     ]
     names = {folded(text[:LONGEST_READ]) for text in texts[:10] if text}
     page.empty_heading = bool(texts) and not any(texts)
     page.greeting_heading = bool(names) and names <= whole_phrases("greetings")
+    if start_title is not None:
+        page.headline = "\n".join(text[:LONGEST_READ] for text in (start_title, *texts[:2]))
     return next(filter(None, texts), "")[:LONGEST_READ]
 
 

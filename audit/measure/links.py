@@ -1,5 +1,6 @@
 """Where a page leads, what it loads, and what that says about the tool that made it."""
 
+import re
 from functools import lru_cache
 
 from audit.datafiles import table
@@ -14,6 +15,12 @@ MOST_LINK_CHARACTERS = 400_000
 LONGEST_LABEL = 60
 
 _MENUS = ":is(nav, header, footer, [role=navigation], #nav, #menu, .nav, .navbar, .menu)"
+_TOP_MENUS = ":is(nav, header, [role=navigation], [id*=nav i], [id*=menu i], [class*=nav i], .menu)"
+_MENU_PLACE = (
+    ":is(nav, header[id], [w3-include-html], [data-include], :is(div, ul):is(#menu, #nav, #navbar, "
+    "#navigation, #header, #site-header, :is([id*=nav i], [id*=header i], [id*=menu i])"
+    ":is([id*=placeholder i], [id*=container i], [id*=include i])))"
+)
 _SCRIPT_LINKS = (
     ":is(nav, [role=navigation]) :is([onclick*='location'], [routerlink], [data-href], "
     "a[href^='#/'], a[href^='#!/'], a[href^='javascript:' i][href*='location'])"
@@ -21,6 +28,8 @@ _SCRIPT_LINKS = (
 
 
 MOST_RESOURCES = 100
+# These bound what each page can make us keep.
+MOST_IMAGES, LONGEST_IMAGE_URL, MOST_INSECURE = 60, 400, 10
 
 RUNS = (
     "script:is(:not([type]), [type=''], [type=module i], [type*=javascript i], "
@@ -31,6 +40,9 @@ _BLOCKING_SCRIPT = f"head > {RUNS}[src]:not([async], [defer], [type=module i], [
 _BLOCKING_STYLESHEET = (
     f"head > {_STYLESHEET}:is(:not([media]), [media=''], [media=all i], [media=screen i])"
 )
+_IMAGE = "img[src]:not([srcset], [onerror], [data-src], [src^='data:'], picture > source ~ *)"
+_BACKGROUND = "[style*='url(']"
+_CSS_URL = r"""url\(\s*['"]?([^'")]+)"""
 # Browsers upgrade insecure images, audio and video by themselves, and refuse these.
 _INSECURE = f"{RUNS}[src^='http:' i], iframe[src^='http:' i], {_STYLESHEET}[href^='http:' i]"
 
@@ -52,6 +64,15 @@ def record_links(page: PageFacts, document: Document, base: str) -> None:
 
     page.links = tuple(_link(url, anchors, in_menus) for url, anchors in anchors_by_url.items())
     page.script_links = sum(map(_has_no_address, document.select(_SCRIPT_LINKS)))
+    page.awaits_menu = _awaits_menu(document)
+
+
+def _awaits_menu(document: Document) -> bool:
+    if document.select_one(f"{_TOP_MENUS} a[href]:not([href^='tel:'], [href^='mailto:'])"):
+        return False
+    places = document.select(f"{_MENU_PLACE}:not(:has(:not(ul, div, script)))")[:10]
+    is_vacant = any(not place.text.strip() or place.select_one("script") for place in places)
+    return is_vacant and bool(document.select_one(RUNS))
 
 
 def _link(url: str, anchors: list[Element], in_menus: set[Element]) -> Link:
@@ -79,14 +100,16 @@ def _has_no_address(element: Element) -> bool:
 
 
 def record_resources(page: PageFacts, document: Document, base: str) -> None:
-    page.stylesheets = _addresses(document.select(_STYLESHEET), "href", base)
-    page.scripts = _addresses(document.select(f"{RUNS}[src]"), "src", base)
+    page.stylesheets = addresses(document.select(_STYLESHEET), "href", base)
+    page.scripts = addresses(document.select(f"{RUNS}[src]"), "src", base)
+    page.image_urls = _image_urls(document, base)
     page.blocking_scripts = len(document.select(_BLOCKING_SCRIPT))
     page.blocking_stylesheets = len(document.select(_BLOCKING_STYLESHEET))
     if page.url.startswith("https:") and not document.select_one(
         "meta[content*='upgrade-insecure-requests' i]"
     ):
-        page.insecure_resources = len(document.select(_INSECURE))
+        insecure = document.select(_INSECURE)[:MOST_INSECURE]
+        page.insecure_files = addresses(insecure, "src", base) + addresses(insecure, "href", base)
 
     generators = (tag.attr("content") or "" for tag in document.select("meta[name=generator i]"))
     clues = " ".join((*generators, *page.stylesheets, *page.scripts)).lower()
@@ -98,7 +121,17 @@ def record_resources(page: PageFacts, document: Document, base: str) -> None:
     page.platform = Platform(likeliest) if counts[likeliest] else None
 
 
-def _addresses(elements: list[Element], name: str, base: str) -> tuple[str, ...]:
+def _image_urls(document: Document, base: str) -> tuple[str, ...]:
+    styles = (each.attr("style") or "" for each in document.select(_BACKGROUND)[:MOST_RESOURCES])
+    backgrounds = (found[1] for style in styles if (found := re.search(_CSS_URL, style[:2000])))
+    sources = (each.attr("src") or "" for each in document.select(_IMAGE)[:MOST_RESOURCES])
+    # A script fills in the likes of "{{ photo }}" and "#".
+    written = (src for src in (*sources, *backgrounds) if "." in src and "{" not in src)
+    urls = (url for src in written if (url := resolve(src, base)) and len(url) <= LONGEST_IMAGE_URL)
+    return tuple(dict.fromkeys(urls))[:MOST_IMAGES]
+
+
+def addresses(elements: list[Element], name: str, base: str) -> tuple[str, ...]:
     written = filter(None, (element.attr(name) for element in elements[:MOST_RESOURCES]))
     urls = filter(None, (resolve(href, base) for href in written))
     return tuple(dict.fromkeys(urls))

@@ -9,9 +9,17 @@ from audit.languages import language_of
 from audit.measure.head import parts_of
 from audit.measure.html import Document, Element, Node, guess_language, outermost, text_of
 from audit.measure.links import RUNS
-from audit.measure.words import as_many_words, count_words, mentions, searchable, stop_words
+from audit.measure.words import (
+    as_many_words,
+    count_words,
+    mentions,
+    names_any,
+    searchable,
+    stop_words,
+)
 from audit.schema.page_facts import SKETCH_SIZE, MainText, PageFacts, Sign
 from audit.schema.record import digest
+from audit.schema.site import PageKind
 
 # Shorter lines are headings, labels and menu entries. Longer ones are running text.
 SHORTEST_PARAGRAPH = 60
@@ -27,13 +35,16 @@ _FURNITURE = (
     "nav, aside, footer, dialog, [role=navigation], [role=contentinfo], [role=dialog], "
     "div#footer, div#sidebar, div#comments, div[id*=cookie i], div[id*=consent i]"
 )
-
+# Google reads the attribute on these elements only.
+_NO_SNIPPET = ":is(div, span, section)[data-nosnippet]"
 
 NO_TEXT = 5
 LITTLE_TEXT = 15
 # With this many words in <noscript>, a reader without scripts has been provided for.
 FULL_FALLBACK = 60
 LONGEST_ERROR_PAGE = 150
+# The most that a header and a footer are taken to hold.
+LONGEST_FRAME = 150
 
 _MOUNT_POINT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #app-root, "
@@ -49,6 +60,7 @@ def record_main_text(page: PageFacts, document: Document, title: str) -> None:
     whole = text_of(main)
     words = count_words(whole)
 
+    is_unquotable = _is_unquotable(main, words)
     lines = _written_lines(main)
     paragraphs = [line for line in lines if len(line) >= SHORTEST_PARAGRAPH or "。" in line]
     running = "\n".join(paragraphs)
@@ -71,8 +83,9 @@ def record_main_text(page: PageFacts, document: Document, title: str) -> None:
         keyword_percent=_keyword_percent(sample, language, title),
         answered_questions=_answered_questions(lines),
         outside_links=_outside_links(main, page.url),
+        is_unquotable=is_unquotable,
     )
-    if mentions("filler", sample):
+    if not page.is_documentation and mentions("filler", searchable("\n".join(lines))):
         page.signs |= Sign.FILLER
     if _is_garbled(running[:SAMPLE]):
         page.signs |= Sign.GARBLED
@@ -90,6 +103,13 @@ def _main_part(document: Document, all_words: int) -> Node:
     if len(mains) == 1 and len(text_of(mains[0])) > all_words * 2:
         return mains[0]
     return document
+
+
+def _is_unquotable(main: Node, words: int) -> bool:
+    if isinstance(main, Element) and main.matches(f"{_NO_SNIPPET} *"):
+        return True
+    marked = sum(count_words(text_of(part)) for part in outermost(main, _NO_SNIPPET))
+    return words >= FEWEST_WORDS_TO_COMPARE and marked >= 0.8 * words
 
 
 def _written_lines(main: Node) -> list[str]:
@@ -145,8 +165,13 @@ def _sketch(sample: str) -> frozenset[int]:
 
 def _answered_questions(lines: list[str]) -> int:
     marks = ("?", "？", "؟")
+    # Without the "+" of an answer that unfolds.
+    lines = [line for line in lines if len(line) > 1]
     return sum(
-        len(line) < 200 and len(following) > 20 and not following.endswith(marks)
+        len(line) < 200
+        and len(following) > 20
+        and not following.endswith(marks)
+        and not names_any("pitches", searchable(line))
         for line, following in pairwise(lines)
         if line[-1] in "?？؟¶#+" and line.rstrip("¶#+ ").endswith(marks)
     )
@@ -186,7 +211,9 @@ def surroundings_of(document: Document) -> Surroundings:
 
 def record_emptiness(page: PageFacts, document: Document, around: Surroundings) -> None:
     words = page.main_text.words
-    if words >= LITTLE_TEXT or page.refresh_url:
+    if around.scripts and _is_only_a_frame(page, document, around):
+        page.needs_javascript = True
+    if words >= LITTLE_TEXT or page.refresh_url or page.needs_javascript:
         return
     mount = document.select_one(_MOUNT_POINT)
     is_vacant = mount is not None and count_words(text_of(mount)) < NO_TEXT
@@ -202,6 +229,18 @@ def record_emptiness(page: PageFacts, document: Document, around: Surroundings) 
         page.only_images = True
     else:
         page.needs_javascript = around.scripts and is_blank
+
+
+def _is_only_a_frame(page: PageFacts, document: Document, around: Surroundings) -> bool:
+    """An inner page with the site's header and footer, and an empty place between them."""
+    if page.kind is PageKind.HOME or page.h1_count or page.main_text.words > LONGEST_FRAME:
+        return False
+    if around.frames or around.fallback_words >= FULL_FALLBACK or document.select_one("h2"):
+        return False
+    place = document.select_one(f"{_MOUNT_POINT}, main, #content, #main")
+    if place is None or place.select_one("img, form"):
+        return False
+    return count_words(text_of(place)) < NO_TEXT
 
 
 def looks_not_found(page: PageFacts, title: str, heading: str) -> bool:

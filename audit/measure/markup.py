@@ -7,7 +7,7 @@ from html import unescape
 from typing import Any, NoReturn
 
 from audit.languages import country_of
-from audit.measure.html import Document
+from audit.measure.html import Document, resolve
 from audit.measure.schema_types import is_a, is_misspelt, known_types
 from audit.measure.signs import phone_keys
 from audit.schema.page_facts import MarkupFacts, PageFacts
@@ -22,6 +22,9 @@ Needs = tuple[tuple[str, ...], ...]
 BUSINESS_NEEDS: Needs = (("name",), ("address", "areaServed"), ("telephone", "contactPoint"))
 PRODUCT_NEEDS: Needs = (("name",), ("offers", "review", "aggregateRating", "hasVariant"))
 ARTICLE_NEEDS: Needs = (("headline", "name"), ("datePublished", "dateModified"), ("author",))
+
+# A reference to an @id that the page does not define gives none of these.
+_MUST_BE_DEFINED = ("author", "address", "offers", "contactPoint")
 
 # In any other role, such as brand or itemReviewed, an organisation is somebody else.
 _OWN_ROLES = (None, "publisher", "provider", "mainEntity", "about", "worksFor")
@@ -52,7 +55,7 @@ class JsonLd:
     items: list[Item] = field(default_factory=list)
 
 
-def read_json_ld(document: Document) -> JsonLd:
+def read_json_ld(document: Document, base: str) -> JsonLd:
     found = JsonLd()
     room = MOST_CHARACTERS
     for script in document.select("script[type*='application/ld+json' i]:not(script *)"):
@@ -66,7 +69,8 @@ def read_json_ld(document: Document) -> JsonLd:
             found.items += _items(block)
         except (ValueError, RecursionError):
             found.invalid += 1
-    _merge_by_id(found.items)
+    _join_by_id(found.items, base)
+    found.items = [item for item in found.items if item.types]
     return found
 
 
@@ -100,7 +104,7 @@ def _items(block: Any) -> Iterator[Item]:
             waiting += [(each, role) for each in reversed(value) if each]
         elif isinstance(value, dict) and not _is_another_vocabulary(value):
             names = [name for name in _as_list(value.get("@type"))[:10] if isinstance(name, str)]
-            if names:
+            if names or "@id" in value:
                 yield Item(value, list(map(type_name, names)), role)
             waiting += [
                 (inner, role if key == "@graph" else key)
@@ -109,13 +113,31 @@ def _items(block: Any) -> Iterator[Item]:
             ]
 
 
-def _merge_by_id(items: list[Item]) -> None:
-    """Plugins describe one thing in several places, under one @id."""
+def _join_by_id(items: list[Item], base: str) -> None:
+    """Plugins describe one thing in several places, and refer to it, by one @id."""
     merged: dict[str, dict[str, Any]] = {}
     for item in items:
-        if isinstance(key := item.properties.get("@id"), str):
+        if key := _id_of(item.properties, base):
             merged.setdefault(key, {}).update(item.properties)
             item.properties = merged[key]
+    for properties in {id(item.properties): item.properties for item in items}.values():
+        for name in _MUST_BE_DEFINED:
+            values = _as_list(properties.get(name))
+            named = (merged.get(_id_of(value, base), value) for value in values)
+            if name in properties:
+                properties[name] = [each for each in named if each and not _is_reference(each)]
+
+
+def _id_of(node: Any, base: str) -> str:
+    key = node.get("@id") if isinstance(node, dict) else None
+    if not isinstance(key, str):
+        return ""
+    address, _, fragment = key.partition("#")
+    return f"{resolve(address, base) or address}#{fragment}"
+
+
+def _is_reference(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() <= {"@id", "@type"}
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -157,6 +179,7 @@ def record_markup(page: PageFacts, document: Document, json_ld: JsonLd) -> None:
         product_gaps=_gaps(subjects(json_ld, "Product"), PRODUCT_NEEDS),
         article_gaps=_gaps(subjects(json_ld, "Article"), ARTICLE_NEEDS),
         business_phones=phone_keys(text for b in businesses for text in b.texts("telephone")),
+        rates_itself=any(item.has("aggregateRating", "review") for item in organisations),
         same_as=sum(len(item.texts("sameAs")) for item in organisations),
     )
     if organisations:

@@ -23,8 +23,9 @@ from audit.measure.main_text import (
 )
 from audit.measure.markup import JsonLd, read_json_ld, record_markup, subjects
 from audit.measure.signs import record_sections, record_signs, signs_in_markup
+from audit.measure.stock import record_stock
 from audit.measure.usability import record_usability
-from audit.measure.words import count_words, folded, searchable
+from audit.measure.words import count_words, folded
 from audit.schema.page_facts import PageFacts
 from audit.schema.site import PageKind
 
@@ -62,13 +63,14 @@ def measure_page(
     # As a browser does.
     document.remove("noscript")
     title = title_of(document)
-    json_ld = read_json_ld(document)
+    json_ld = read_json_ld(document, base)
     record_title(page, title)
     record_head(page, document, headers)
-    heading = record_heading(page, document)
+    heading = record_heading(page, document, title if is_start else None)
     record_resources(page, document, base)
-    record_usability(page, document)
+    record_usability(page, document, base)
     record_markup(page, document, json_ld)
+    record_stock(page, document, json_ld)
     page.ambiguous_encoding = not (html.isascii() or declares_encoding(document, headers))
     if not page.is_documentation:
         page.signs = signs_in_markup(document)
@@ -78,7 +80,7 @@ def measure_page(
     text = _record_word_count(page, document.remove(_NOT_TEXT))
     # A manual's prices and phone numbers are examples.
     if not page.is_documentation:
-        record_signs(page, document, searchable(text))
+        record_signs(page, document, text)
     record_names(page, document, json_ld, title, text)
     if is_start:
         record_sections(page, document)

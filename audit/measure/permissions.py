@@ -7,7 +7,7 @@ from itertools import islice
 from audit.crawl.crawlers import crawlers
 from audit.crawl.ledger import Ledger
 from audit.crawl.reply import Reply, looks_like_html
-from audit.crawl.robots import Robots
+from audit.crawl.robots import Robots, is_kept_from_us
 from audit.crawl.urls import normalise, origin
 from audit.schema.facts import RobotsFacts
 from audit.schema.page_facts import PageFacts
@@ -30,7 +30,8 @@ def measure_robots(
     # A form with a parameter is often closed on purpose, while its plain address stays open.
     key_pages = [url for url in key_links if "?" not in url]
     permissions, blocked = {}, set[str]()
-    for token, crawler in crawlers().items():
+    is_unseen = is_kept_from_us(reply)
+    for token, crawler in () if is_unseen else crawlers().items():
         is_allowed = robots.allows(start, token)
         permissions[token] = Permission.ALLOWED if is_allowed else Permission.BLOCKED
         if is_allowed and crawler.essential:
@@ -43,6 +44,7 @@ def measure_robots(
         too_large=reply.ok and reply.truncated,
         bad_lines=tuple(robots.bad_lines[:_MOST_JUDGED]),
         names_sitemap=any(map(normalise, robots.sitemaps)),
+        is_unseen=is_unseen,
         crawlers=permissions,
         blocked_key_pages=tuple(ledger.number(url) for url in key_pages if url in blocked),
         blocked_resources=_blocked_resources(robots, start, pages, ledger),

@@ -1,15 +1,13 @@
-"""Looks for what customers look for: a phone number, an address, opening hours, prices.
-
-A sign that we miss becomes a false alarm, so every pattern errs towards finding it.
-"""
+"""Looks for what customers look for: a phone number, an address, opening hours, prices."""
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from audit.measure.html import Document, outermost
 from audit.measure.kinds import kind_of_name
-from audit.measure.words import folded, mentions
+from audit.measure.reviews import shows_reviews
+from audit.measure.statements import states_address, states_figure, states_hours, states_price
+from audit.measure.words import folded, mentions, searchable
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.site import PageKind
 
@@ -17,37 +15,20 @@ from audit.schema.site import PageKind
 PHONE_KEY_DIGITS = 7
 MOST_PHONES = 50
 MOST_LABELS = 200
+WORDS_ON_A_PARKED_PAGE, LINKS_ON_A_PARKED_PAGE = 250, 3
 
 _SELECTORS = {
     Sign.EMAIL: "a[href^='mailto:' i], a[href*='/email-protection']",
     Sign.CONTACT_FORM: "form textarea, iframe[src*=form i]",
-    Sign.POSTAL_ADDRESS: "iframe[src*=maps], a[href*='/maps'], a[href*='//maps.']",
     Sign.CART: "form[action*='/cart'], button[name=add-to-cart], a[href*=add-to-cart]",
-    Sign.TESTIMONIALS: "blockquote, div[class*=testimonial i], div[class*=review i]",
 }
-_STREETS = (
-    "street|st|road|rd|avenue|ave|av|lane|drive|way|square|place|boulevard|blvd|bd|court|"
-    "rue|chemin|route|impasse|allée|quai|cours|calle|avenida|plaza|via|piazza|rua"
+_STATEMENTS = {Sign.HOURS: states_hours, Sign.PRICE: states_price, Sign.FIGURES: states_figure}
+# "SIRET : à compléter" or "[Company name]", but not "un formulaire à compléter".
+_BLANK = (
+    r"[:\[(]\s{0,3}(?:[àa] (?:compléter|renseigner|remplir)|to be (?:completed|filled)|x{3})"
+    r"|\[(?:insert|your|company|business|nom|votre|adresse|address|numéro|raison sociale)\b"
+    r"[^]\n]{0,40}]"
 )
-# Each starts at a digit, which lets the regex engine skip the text in between.
-_PATTERNS = {
-    Sign.POSTAL_ADDRESS: (
-        rf"\d(?:\w?,? (?:[\w'.-]{{1,20}} ){{0,3}}(?:{_STREETS})\b"
-        r"|\d{3,4}(?<![\d.,]\d{5})(?<!\b(?:19|20)\d\d),? [a-zà-ÿ]{3}(?<! eur)"
-        r"|[a-z]? \d[a-z]{2}\b(?<![ap]m|th|st|nd|rd)|\d{3} ?[a-z]{2} [a-z]{3}(?<=\d[a-z]{2} ...))"
-    ),
-    Sign.HOURS: (
-        r"\d(?: ?[ap]\.?m\b| ?uhr\b|(?:[:.]\d\d| ?h ?(?:\d\d)?) ?(?:[-–—/]|to|à|a|bis|tot) ?\d)"
-    ),
-    Sign.PRICE: (
-        r"\d(?:(?<=[€$£¥₹]\d)|(?<=[€$£¥₹] \d)|(?<=(?:chf|eur|usd) \d)"
-        r"|(?:[.,]-)? ?(?:[€$£円元₽]|(?:euros?|eur|usd|chf|dollars|pounds|kr|zł|kč|fcfa|dh)\b))"
-    ),
-    Sign.FIGURES: (
-        r"\d(?: ?[%+]|(?<=(?:since|desde|sinds) \d)|(?<=depuis \d)|(?<=seit \d)"
-        r"|(?<=(?:dal) \d)|(?<=\b(?:in|en) \d)\d{3}|(?<![\d:.]\d)[\d,.]{0,8}[ -][^\W\d]{3})"
-    ),
-}
 _PHONE = r"\d(?:[ .()/–-]{0,3}\d){7,14}"
 
 
@@ -59,15 +40,19 @@ def signs_in_markup(document: Document) -> Sign:
     return found
 
 
-def record_signs(page: PageFacts, document: Document, text: str) -> None:
-    """`text` is `searchable`."""
-    for sign, pattern in _compiled().items():
-        if pattern.search(text):
+def record_signs(page: PageFacts, document: Document, written: str) -> None:
+    text = searchable(written)
+    for sign, is_stated in _STATEMENTS.items():
+        if is_stated(text):
             page.signs |= sign
-    if mentions("hours", text):
-        page.signs |= Sign.HOURS
-    if mentions("testimonials", text):
+    if states_address(written.replace("\u00a0", " ")):
+        page.signs |= Sign.POSTAL_ADDRESS
+    if shows_reviews(document, text):
         page.signs |= Sign.TESTIMONIALS
+    if page.kind is PageKind.LEGAL and re.search(_BLANK, text):
+        page.signs |= Sign.UNFILLED
+    if page.kind is PageKind.HOME and _is_parked(page, text):
+        page.signs |= Sign.PARKED
     if re.search(r"@(?<=\w@)[\w-]{1,60}\.\w", text):
         page.signs |= Sign.EMAIL
 
@@ -99,6 +84,9 @@ def _is_dates(number: str) -> bool:
     return re.fullmatch(dates, number) is not None
 
 
-@cache
-def _compiled() -> dict[Sign, re.Pattern[str]]:
-    return {sign: re.compile(pattern) for sign, pattern in _PATTERNS.items()}
+def _is_parked(page: PageFacts, text: str) -> bool:
+    """A broker of domains says the same, on a site with more to it."""
+    own = page.url.split("/")[2]
+    inner_links = sum(link.url.split("/")[2] == own for link in page.links)
+    is_bare = page.word_count <= WORDS_ON_A_PARKED_PAGE and inner_links <= LINKS_ON_A_PARKED_PAGE
+    return is_bare and mentions("parked", text)

@@ -11,7 +11,7 @@ from audit.crawl.fetch import Ask, Fetcher
 from audit.crawl.guard import Guard
 from audit.crawl.ledger import Ledger
 from audit.crawl.limits import LIMITS, Limits
-from audit.crawl.opening import open_site
+from audit.crawl.opening import open_as_guest, open_site
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots, ask_for_robots
 from audit.crawl.sitemaps import read_sitemaps
@@ -20,13 +20,14 @@ from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
 from audit.isolation.confinement import return_free_memory
 from audit.isolation.pool import PARSERS, Lane
+from audit.measure.files import measure_files, number_insecure_urls
 from audit.measure.in_child import measure_start_page, submit_page
 from audit.measure.kinds import kind_of_url
 from audit.measure.permissions import measure_robots
 from audit.measure.probing import Prober
 from audit.measure.sampling import PageViewer, Sampler
 from audit.schema.facts import SiteFacts
-from audit.schema.page_facts import PageFacts
+from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Sample
 from audit.schema.site import Failure
 
@@ -55,11 +56,15 @@ def measure_site(
     on_progress: Callable[[int, int], None] | None = None,
     on_sample: Callable[[Sample], None] | None = None,
     limits: Limits = LIMITS,
+    as_guest: bool = False,
 ) -> SiteFacts:
     """Crawl the site. Nothing that it does can make this raise.
 
     `on_progress` gets the pages read and expected. `on_sample` is called from another thread, once
     the start page and its key pages are read, and never for a site that cannot be read.
+
+    `as_guest` is for a site whose owner did not ask: even its start page is read only if robots.txt
+    allows, and we pose as no other crawler.
     """
     now = datetime.now(UTC)
     with (
@@ -70,7 +75,7 @@ def measure_site(
         PARSERS.lane() as lane,
     ):
         afterwards.callback(return_free_memory)
-        entrance = _enter(url, fetcher, lane)
+        entrance = _enter(url, fetcher, lane, as_guest=as_guest)
         start, home, robots = entrance.reply, entrance.page, entrance.robots
         if home is None:
             return _unread(entrance, now)
@@ -86,7 +91,7 @@ def measure_site(
             kind_of_url,
             sampler.offer,
             progress,
-            prober.pose_as_crawler,
+            (lambda: None) if as_guest else prober.pose_as_crawler,
         )
         walk = Walk(fetcher, lane, robots, scope, guide, pages)
         walk.begin(start, home)
@@ -97,13 +102,17 @@ def measure_site(
         visits = ledger.visits()
         for file in sitemap.result().faulty_files:
             ledger.number(file)
+        cleaning = sampler.close()
+        files = {} if walk.cut_short else measure_files(fetcher, robots, walk.pages, ledger)
         return SiteFacts(
             now=now,
             start=visits[start.asked],
             pages=tuple(walk.pages),
             visits=visits,
             links=walk.links,
-            cleaning=sampler.close().result(),
+            files=files,
+            insecure_urls=number_insecure_urls(walk.pages, ledger, limits.insecure_urls),
+            cleaning=cleaning.result(),
             robots=measure_robots(
                 robots, entrance.robots_reply, start.url, walk.pages, walk.key_links, ledger
             ),
@@ -130,20 +139,23 @@ def page_text(url: str, guard: Guard) -> str:
         return viewer.see(entrance.reply, 1, wants_text=True).text
 
 
-def _enter(url: str, fetcher: Fetcher, lane: Lane) -> _Entrance:
+def _enter(url: str, fetcher: Fetcher, lane: Lane, *, as_guest: bool = False) -> _Entrance:
     typed = normalise(url) or parse_typed_url(url)
-    reply, robots = open_site(typed, fetcher)
+    reply, robots = open_as_guest(typed, fetcher, lane) if as_guest else open_site(typed, fetcher)
     first, page = reply, measure_start_page(lane, reply)
     for _ in range(_MOST_REFRESHES):
         if not (page and (target := signpost_target(page))):
             break
-        onward = fetcher.get(target, Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True))
+        ask = Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True)
+        onward = open_as_guest(target, fetcher, lane)[0] if as_guest else fetcher.get(target, ask)
         if not (onward_page := measure_start_page(lane, onward)):
             break
         onward.asked, onward.redirects = first.asked, reply.redirects + onward.redirects + 1
         reply, page = onward, onward_page
     if page and _is_only_a_login(page):
         page, reply.failure = None, Failure.LOGIN
+    if page and Sign.PARKED in page.signs:
+        page, reply.failure = None, Failure.PARKED
     if page and origin(reply.url) != origin(first.asked):
         robots = ask_for_robots(reply.url, fetcher)
     rules = robots.result()

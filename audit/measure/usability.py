@@ -3,6 +3,7 @@
 import re
 
 from audit.measure.html import Document, Element, Node
+from audit.measure.links import MOST_INSECURE, addresses
 from audit.schema.page_facts import PageFacts
 
 # WCAG asks that text can be enlarged to twice its size.
@@ -25,13 +26,13 @@ _FIELD = (
 )
 
 
-def record_usability(page: PageFacts, document: Document) -> None:
+def record_usability(page: PageFacts, document: Document, base: str) -> None:
     page.images_without_alt = len(document.select("img:not([alt])"))
     pictures = _seen(document, _PICTURE)
     page.images = len(pictures)
     page.undescribed_images = sum(picture.matches(_UNDESCRIBED) for picture in pictures)
     page.unsized_images = sum(picture.matches(_UNSIZED) for picture in pictures)
-    _record_forms(page, document)
+    _record_forms(page, document, base)
     _record_viewport(page, document.select("meta[name=viewport i]"))
 
 
@@ -53,7 +54,7 @@ def _seen(document: Document, selector: str) -> list[Element]:
     return list(filter(is_seen, document.select(selector)[:MOST_EXAMINED]))
 
 
-def _record_forms(page: PageFacts, document: Document) -> None:
+def _record_forms(page: PageFacts, document: Document, base: str) -> None:
     fields = _seen(document, _FIELD)
     labelled = {label.attr("for") for label in document.select("label[for]")}
     # A placeholder is a poor label, but screen readers do fall back on it.
@@ -62,7 +63,8 @@ def _record_forms(page: PageFacts, document: Document) -> None:
     page.unlabelled_fields = sum(field.attr("id") not in labelled for field in unnamed)
     page.has_password_form = bool(document.select_one("input[type=password i]"))
     if page.url.startswith("https:"):
-        page.insecure_forms = len(document.select("form[action^='http:' i]"))
+        forms = document.select("form[action^='http:' i]")[:MOST_INSECURE]
+        page.insecure_form_urls = addresses(forms, "action", base)
 
 
 def _record_viewport(page: PageFacts, tags: list[Element]) -> None:

@@ -40,6 +40,11 @@ def mentions(name: str, text: str) -> bool:
     return any(map(text.__contains__, _phrases_within(name)))
 
 
+def names_any(name: str, text: str) -> bool:
+    """Whether `searchable` text holds a whole word of that list. "thank*" is any that starts so."""
+    return _words_pattern(name).search(text) is not None
+
+
 def searchable(text: str) -> str:
     return text.lower().replace("’", "'").replace("\u00a0", " ").replace("\u202f", " ")
 
@@ -53,6 +58,13 @@ def stop_words(language: str | None) -> frozenset[str]:
 @cache
 def _phrases_within(name: str) -> list[str]:
     return listed(table("page_words")["within"][name])
+
+
+@cache
+def _words_pattern(name: str) -> re.Pattern[str]:
+    words = (re.escape(word) for word in listed(table("page_words")["words"][name]))
+    choices = "|".join(words).replace(r"\*", r"\w*")
+    return re.compile(rf"\b(?:{choices})(?!\w)")
 
 
 def count_words(text: str) -> int:

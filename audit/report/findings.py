@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from audit.crawl.crawlers import Purpose, crawlers
 from audit.profile.trades import trades
+from audit.report.ceilings import CEILING
 from audit.schema.findings import Cause, CheckResult, Status
-from audit.schema.profile import Reach
+from audit.schema.profile import Profile, Reach
 from audit.schema.report import Report
 from audit.schema.site import Permission
 from audit.wording import Value, Wording
@@ -89,7 +90,7 @@ def in_brief(result: CheckResult, wording: Wording) -> tuple[Markup, Markup]:
     if not result.causes:
         return name, wording.say(f"report.status.{result.status}")
     cause = result.causes[0]
-    says = _if_worded(wording, f"checks.{result.check}.{cause.outcome}.says", **cause.numbers)
+    says = _says(f"checks.{result.check}.{cause.outcome}", cause, wording)
     return name, says or wording.say(f"report.findings.generic.{cause.status}")
 
 
@@ -102,7 +103,7 @@ def _name(check: str, wording: Wording) -> Markup:
 
 def _cause(cause: Cause, check_key: str, name: Markup, wording: Wording) -> WordedCause:
     key = f"{check_key}.{cause.outcome}"
-    says = _if_worded(wording, f"{key}.says", **cause.numbers)
+    says = _says(key, cause, wording)
     action = fix = None
     if cause.status is not Status.PASS:
         action = _if_worded(wording, f"{key}.action", **cause.numbers)
@@ -121,6 +122,13 @@ def _cause(cause: Cause, check_key: str, name: Markup, wording: Wording) -> Word
     )
 
 
+def _says(key: str, cause: Cause, wording: Wording) -> Markup | None:
+    says = _if_worded(wording, f"{key}.says", **cause.numbers)
+    if says and CEILING in cause.numbers.values():
+        return says + " " + wording.say("report.findings.ceiling", ceiling=CEILING)
+    return says
+
+
 def _advice(check: str, report: Report, wording: Wording) -> Advice:
     entry = wording.catalog.section("checks")[check]
     snippet = entry.get(wording.language, {}).get("snippet", entry["en"].get("snippet"))
@@ -128,10 +136,35 @@ def _advice(check: str, report: Report, wording: Wording) -> Advice:
         effort=wording.say(f"report.effort.{entry['effort']}"),
         who=wording.say(f"report.who.{entry['who']}"),
         evidence=wording.say(f"report.evidence.{entry['evidence']}"),
-        example=_if_worded(wording, f"checks.{check}.examples.{report.profile.sector}"),
+        example=_example(check, report.profile, wording),
         on_platform=_if_worded(wording, f"checks.{check}.platforms.{report.site.platform}"),
         snippet=_filled(snippet, report, wording) if snippet else None,
     )
+
+
+def _example(check: str, profile: Profile, wording: Wording) -> Markup | None:
+    """The sector's own, or else the one for all, completed with the trade and the place."""
+    key = f"checks.{check}.example"
+    if (for_sector := _if_worded(wording, f"{key}s.{profile.sector}")) or not wording.has(key):
+        return for_sector
+    business = _business(profile, wording)
+    if wording.raw(key).startswith("{business}"):
+        business = business[0].upper() + business[1:]
+    return wording.say(key, business=business)
+
+
+def _business(profile: Profile, wording: Wording) -> str:
+    """Such as "dentist in Leeds", with blanks for what we do not know."""
+    from audit.profile.questions import market_of
+
+    trade = trades(wording.catalog).get(profile.trades[0]) if profile.trades else None
+    market = market_of(profile, trade) if trade else None
+    what = (
+        trade.words(wording.language).one if trade else wording.plain("report.findings.any_trade")
+    )
+    if market is None:
+        return f"{what} {wording.plain('report.findings.any_town')}"
+    return f"{what} {market.phrase(wording)}" if market.town else what
 
 
 def _filled(snippet: str, report: Report, wording: Wording) -> str:

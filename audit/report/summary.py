@@ -6,6 +6,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from audit.checks.scoring import hides_content
 from audit.report.findings import WordedFinding
 from audit.schema.findings import Status
 from audit.schema.report import Report
@@ -64,7 +65,9 @@ def summary_of(report: Report, faults: Mapping[str, WordedFinding], wording: Wor
         # A fault that explains the assistants' silence is already told beside their answers.
         if all(each.check != report.capped_by for each in report.visibility.explanations[:1]):
             sentences = [blockers[0].says]
-    if report.plan and (after := report.plan[-1].score_after) > report.score:
+    if _is_partly_unread(report):
+        sentences.append(say("report.summary.plan.unknown"))
+    elif report.plan and (after := report.plan[-1].score_after) > report.score:
         key = "report.summary.plan." + ("one" if len(report.plan) == 1 else "several")
         sentences.append(say(key, count=len(report.plan), score=report.score, after=after))
     return Summary(say(f"report.band.{band}.name"), tone, headline, tuple(sentences))
@@ -80,8 +83,16 @@ def plan_for(
         if finding := faults.get(step.check):
             # Lifting one cap gains nothing while a second holds the score as low.
             kind = "gain" if gain > 0 else "unblocks" if finding.result.cap else "slight"
+            if _is_partly_unread(report):
+                kind = (
+                    "unblocks" if finding.result.cap or hides_content(finding.result) else "later"
+                )
             plan.append(Priority(finding, wording.say(f"report.plan.{kind}", gain=gain)))
     return plan
+
+
+def _is_partly_unread(report: Report) -> bool:
+    return any(map(hides_content, report.findings))
 
 
 def _unreadable(report: Report, wording: Wording) -> Summary:

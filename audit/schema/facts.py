@@ -63,6 +63,8 @@ class RobotsFacts:
     # The numbers of the lines that crawlers cannot make sense of.
     bad_lines: tuple[int, ...] = ()
     names_sitemap: bool = False
+    # The answer was aimed at us, so what crawlers are told is unknown and `crawlers` is empty.
+    is_unseen: bool = False
     # These two are for the start page.
     admits_us: bool = True
     crawlers: Mapping[str, Permission] = field(default_factory=dict)
@@ -70,6 +72,16 @@ class RobotsFacts:
     blocked_key_pages: tuple[int, ...] = ()
     # The stylesheets and scripts closed to Googlebot, by the page that needs them.
     blocked_resources: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class FileFacts:
+    """An image, a stylesheet or a script."""
+
+    number: int
+    # As sent, in bytes. None if the server does not say.
+    size: int | None = None
+    is_broken: bool = False
 
 
 class SitemapState(StrEnum):
@@ -126,6 +138,10 @@ class SiteFacts:
     visits: Mapping[str, Visit] = field(default_factory=dict, repr=False)
     # The addresses of the site that each page links to, spelt as in `visits`.
     links: Mapping[int, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    # The key pages' own files, spelt as in `PageFacts.files`.
+    files: Mapping[str, FileFacts] = field(default_factory=dict, repr=False)
+    # The fix-list numbers of the files and forms that pages ask for without HTTPS.
+    insecure_urls: Mapping[str, int] = field(default_factory=dict, repr=False)
     robots: RobotsFacts = RobotsFacts()
     sitemap: SitemapFacts = SitemapFacts()
     llms_txt: LlmsTxt = LlmsTxt.MISSING

@@ -1,4 +1,4 @@
-"""Everything measured on one page. Held in memory only: it has URLs and hashes, but no prose."""
+"""Everything measured on one page. Held in memory only: it has URLs and names, but no prose."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -35,6 +35,7 @@ class Alternate(NamedTuple):
 
     url: WebUrl
     valid_code: bool = True
+    is_absolute: bool = True
 
 
 class Sign(Flag):
@@ -52,6 +53,9 @@ class Sign(Flag):
     AUTHOR = auto()
     DATE = auto()
     FILLER = auto()
+    # A blank left in a legal page.
+    UNFILLED = auto()
+    PARKED = auto()
     GARBLED = auto()
     CART = auto()
     # A heading or a button that a one-page site has in place of such a page.
@@ -81,6 +85,8 @@ class MainText:
     keyword_percent: Count | None = None
     answered_questions: Count = 0
     outside_links: Count = 0
+    # Nearly all of it is marked `data-nosnippet`.
+    is_unquotable: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +106,8 @@ class MarkupFacts:
     # The last digits of the business's phone numbers.
     business_phones: frozenset[int] = frozenset()
     same_as: Count = 0
+    # The business gives itself a rating or reviews.
+    rates_itself: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
@@ -113,6 +121,8 @@ class PageFacts:
     own_names: tuple[Name, ...] = field(default=(), repr=False)
     locality: Name | None = field(default=None, repr=False)
     country: CountryCode | None = None
+    # The title and the main heading, of the start page only.
+    headline: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
 
     # The response: decompressed bytes, and the time to the first of them.
     size: Count = 0
@@ -124,6 +134,9 @@ class PageFacts:
     # Indexing, as Google reads it.
     noindex_tag: bool = False
     noindex_header: bool = False
+    # Bing reads these two for Copilot as well.
+    noindex_for_bing: bool = False
+    noarchive: bool = False
     # The most characters that a snippet may have: 0 for nosnippet, None for no limit.
     snippet_limit: Count | None = None
     canonical: Canonical = Canonical.MISSING
@@ -136,8 +149,12 @@ class PageFacts:
     links: tuple[Link, ...] = ()
     # Menu entries that lead somewhere only by running a script.
     script_links: Count = 0
+    # The place for its menu is empty, and it has no other.
+    awaits_menu: bool = False
     stylesheets: tuple[WebUrl, ...] = ()
     scripts: tuple[WebUrl, ...] = ()
+    # Those that every browser loads. Of a `srcset`, it picks one that we cannot know.
+    image_urls: tuple[WebUrl, ...] = ()
 
     # Why there may be nothing to read. At most one of the first four holds.
     needs_javascript: bool = False
@@ -157,10 +174,14 @@ class PageFacts:
     description_width: Count = 0
     description_hash: int = 0
     h1_count: Count = 0
+    # Each of them belongs to a dialog, such as a cookie notice.
+    heading_in_dialog: bool = False
     # Every h1 is empty, or says no more than "Welcome".
     empty_heading: bool = False
     greeting_heading: bool = False
     language: LanguageCode | None = None
+    # The "GB" of "en-GB".
+    language_region: CountryCode | None = None
     declares_language: bool = False
     # It goes beyond ASCII without saying in which encoding.
     ambiguous_encoding: bool = False
@@ -176,6 +197,9 @@ class PageFacts:
     # Whether its sharing tags and its structured data name the same business, if both name one.
     names_agree: bool | None = None
     published: date | None = None
+    # Those that say whether they can be bought.
+    offers: Count = 0
+    sold_out_offers: Count = 0
 
     schema_types: tuple[SchemaType, ...] = ()
     invalid_json_ld: Count = 0
@@ -192,8 +216,12 @@ class PageFacts:
     zoom_blocked: bool = False
     fields: Count = 0
     unlabelled_fields: Count = 0
-    insecure_resources: Count = 0
-    insecure_forms: Count = 0
+    insecure_files: tuple[WebUrl, ...] = ()
+    insecure_form_urls: tuple[WebUrl, ...] = ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.stylesheets, *self.image_urls, *self.scripts)))
 
     @property
     def indexable(self) -> bool:

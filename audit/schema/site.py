@@ -40,6 +40,8 @@ class Failure(StrEnum):
     COOKIE_WALL = auto()
     CHALLENGE = auto()
     NOT_HTML = auto()
+    # A holding page, or an offer to sell the domain.
+    PARKED = auto()
 
 
 class RobotsTxt(StrEnum):

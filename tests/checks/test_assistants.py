@@ -117,10 +117,11 @@ def test_pictures_alone_are_a_fault_where_facts_are_expected(page, expected):
     [
         ((), "not_measured"),
         ((Cleaning(page=1, hidden_characters=900),), "none"),
-        ((Cleaning(page=1, hidden_instructions=1),), "found"),
+        ((Cleaning(page=1, hidden_instructions=1),), "none"),
+        ((Cleaning(page=1, hidden_instructions=1, hidden_orders=1),), "found"),
     ],
 )
-def test_hidden_text_is_a_fault_only_if_it_addresses_a_model(cleaning, expected):
+def test_hidden_text_is_a_fault_only_if_it_gives_a_model_orders(cleaning, expected):
     assert verdict(assistants.hidden_instructions, a_site(cleaning=cleaning)) == expected
 
 

@@ -45,11 +45,6 @@ def test_a_server_is_judged_by_its_usual_delay(seconds, outcome):
         (experience.image_alt, {}, "not_applicable"),
         (experience.form_labels, {"fields": 2}, "labelled"),
         (experience.form_labels, {"fields": 2, "unlabelled_fields": 1}, "missing"),
-        (experience.mixed_content, {}, "secure"),
-        (experience.mixed_content, {"insecure_resources": 1}, "insecure"),
-        (experience.mixed_content, {"url": "http://shop.example/"}, "not_applicable"),
-        (experience.secure_forms, {"fields": 1}, "secure"),
-        (experience.secure_forms, {"insecure_forms": 1}, "insecure"),
     ],
 )
 def test_a_page_is_judged_by_what_slows_or_hinders_a_visitor(check, facts, outcome):

@@ -36,7 +36,7 @@ def test_noindex_is_a_fault_only_on_pages_that_matter(pages, expected):
         (robots(), "found"),
         (robots(RobotsTxt.MISSING), "missing"),
         (robots(RobotsTxt.UNREACHABLE, failure=Failure.SERVER_ERROR), "error"),
-        (robots(RobotsTxt.UNREACHABLE, failure=Failure.RATE_LIMITED), "not_measured"),
+        (robots(RobotsTxt.UNREACHABLE, is_unseen=True), "not_measured"),
     ],
 )
 def test_robots_txt_may_be_missing_but_not_failing(facts, expected):

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
-from audit.checks.run import all_checks, run_check, run_checks
+from audit.checks.run import all_checks, run_check
 from audit.schema.findings import Status
 from audit.schema.profile import Profile
-from tests.support.facts import a_site, an_inner_page
+from tests.support.facts import a_site, an_inner_page, results_of
 from tests.support.pages import a_page
 
 
@@ -35,10 +35,10 @@ def test_a_crash_is_not_measured_and_is_logged_without_its_message(caplog):
 
 
 def test_every_check_runs_on_a_plain_site(caplog):
-    results = run_checks(a_site(a_page(), an_inner_page("/a")), Profile())
+    results = results_of(a_site(a_page(), an_inner_page("/a")), Profile())
     assert [result.check for result in results] == list(all_checks())
     assert not caplog.text
 
 
 def test_nothing_is_judged_on_a_site_that_was_not_read():
-    assert run_checks(replace(a_site(), pages=()), Profile()) == ()
+    assert results_of(replace(a_site(), pages=()), Profile()) == ()

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from audit.checks.run import run_checks
 from audit.checks.scoring import score
 from audit.schema.profile import Profile, Reach, Sector
-from tests.support.facts import a_site
+from tests.support.facts import a_site, results_of
 from tests.support.pages import measured
 
 # Each [[French|English]] pair is replaced with one of its halves.
@@ -55,7 +54,7 @@ def results_in(half, profile):
         measured(translated(FRAME.format(title=title, body=body)), translated(path))
         for path, (title, body) in PAGES.items()
     )
-    return run_checks(a_site(*pages), profile)
+    return results_of(a_site(*pages), profile)
 
 
 @pytest.mark.parametrize("profile", [Profile(), Profile(sector=Sector.RETAIL, reach=Reach.LOCAL)])

@@ -14,7 +14,7 @@ from audit.wording import INLINE_TAGS, LANGUAGES, Catalog
 
 CATALOG = Catalog()
 ENTRIES = CATALOG.section("checks")
-EXTRAS = {"name", "why", "snippet", "platforms", "examples"}
+EXTRAS = {"name", "why", "snippet", "platforms", "example", "examples"}
 
 every_check = pytest.mark.parametrize("check", all_checks().values(), ids=lambda check: check.id)
 every_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -62,6 +62,11 @@ def test_a_check_is_graded(check):
 
 
 @every_check
+def test_unproven_advice_weighs_nothing(check):
+    assert ENTRIES[check.id]["evidence"] != "unproven" or not (check.weight or check.heavier)
+
+
+@every_check
 def test_a_check_that_weighs_can_pass_and_can_fail(check):
     statuses = {outcome.status for outcome in check.outcomes}
     assert not check.weight or ("pass" in statuses and any(s.is_fault for s in statuses))
@@ -94,6 +99,7 @@ def test_languages_have_the_same_sentences_and_placeholders(check):
 @every_check
 def test_a_sentence_asks_only_for_numbers_that_its_finding_gives(check):
     given = {outcome.key: numbers_given(outcome) for outcome in check.outcomes}
+    given["example"] = {"business"}
     for key, text in sentences(ENTRIES[check.id]["en"]):
         assert placeholders(text) <= given.get(key.partition(".")[0], set()), key
 

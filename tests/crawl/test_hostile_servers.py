@@ -173,13 +173,13 @@ def test_a_flood_of_links_ends_the_crawl():
 
 AUDIT = """
 import re, sys
-from audit.checks.run import run_checks
+from audit.checks.run import judge_site
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
 from audit.schema.profile import Profile
 
 for url in sys.argv[1:]:
-    run_checks(measure_site(url, Guard(typed_url=url), pages=25, on_sample=bool), Profile())
+    judge_site(measure_site(url, Guard(typed_url=url), pages=25, on_sample=bool), Profile())
 print(re.search(r"VmHWM:\\s*(\\d+) kB", open("/proc/self/status").read())[1])
 """
 # The light ones share a process, to save its start.

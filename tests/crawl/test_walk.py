@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from audit.checks.run import run_checks
 from audit.schema.profile import Profile
 from audit.schema.site import Failure, PageKind
+from tests.support.facts import results_of
 from tests.support.sites import Reply
 from tests.support.web import crawl, page, paths, redirect, text, urlset
 
@@ -187,7 +187,7 @@ def test_the_order_of_replies_changes_nothing():
         numbered = [(a.number, a.url.split("/", 3)[3]) for a in facts.urls]
         found = [
             (r.check, [(c.pages, c.targets) for c in r.causes])
-            for r in run_checks(facts, Profile())
+            for r in results_of(facts, Profile())
         ]
         return numbered, facts.summary(), found
 

@@ -72,7 +72,7 @@ def test_canonicals_come_from_the_head_and_the_header(html, header, state):
 )
 def test_hreflang_codes_are_checked_against_the_standards(code, valid):
     page = measured(f"<link rel=alternate hreflang='{code}' href=/b>")
-    assert page.alternates == ((f"{ORIGIN}/b", valid),)
+    assert page.alternates == ((f"{ORIGIN}/b", valid, False),)
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from audit.checks.run import run_checks
 from audit.checks.scoring import score
 from audit.schema.profile import Profile
+from tests.support.facts import results_of
 from tests.support.sites import Reply
 from tests.support.web import crawl
 
@@ -35,7 +35,7 @@ def answering(route):
 )
 def test_a_known_site_gives_its_known_facts(case):
     facts, _ = crawl({path: answering(route) for path, route in case["routes"].items()})
-    scored = score(run_checks(facts, Profile()))
+    scored = score(results_of(facts, Profile()))
     report = {
         "score": scored.score,
         "priorities": scored.priorities,

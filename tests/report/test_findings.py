@@ -1,10 +1,13 @@
 import pytest
 
+from audit.checks.assistants import TextInHtml
 from audit.checks.run import all_checks
+from audit.report.ceilings import with_ceilings
 from audit.report.findings import worded
-from audit.schema.findings import Cause, Status
+from audit.schema.findings import Cause, Status, Step
+from audit.schema.profile import Profile
 from audit.wording import LANGUAGES, Catalog
-from tests.support.reports import CATALOG, PLUMBER, a_report, a_result
+from tests.support.reports import CATALOG, PLUMBER, a_report, a_result, a_view, findings_with
 
 CHECK = """
 [title_length.en]
@@ -72,3 +75,44 @@ def test_advice_fits_the_platform_and_the_sector(word):
     advice = word(platform="wix").advice
     assert (advice.on_platform, advice.example) == ("Open the SEO panel.", "Plumber in Leeds")
     assert word().advice.on_platform is None
+
+
+@pytest.mark.parametrize(
+    ("language", "picks", "example"),
+    [
+        ("en", {"trades": ("dentist",), "town": 2644688}, "Dentist in Leeds | YOUR NAME"),
+        ("fr", {"trades": ("dentist",), "town": 3003796}, "Dentiste au Havre | VOTRE NOM"),
+        ("en", {"trades": ("dentist",)}, "Dentist in YOUR TOWN | YOUR NAME"),
+        ("en", {"trades": ("dentist",), "reach": "national"}, "Dentist | YOUR NAME"),
+        ("en", {"sector": "professional"}, "WHAT YOU DO in YOUR TOWN | YOUR NAME"),
+    ],
+)
+def test_an_example_is_completed_with_the_trade_and_the_town(language, picks, example):
+    report, result = a_report(profile=Profile(**picks)), a_result("title", Status.FAIL)
+    assert worded(result, report, CATALOG.wording(language)).advice.example == example
+
+
+def test_a_number_that_the_site_chose_is_capped_and_said_to_be():
+    def shown(length):
+        cause = Cause(outcome="long", status="warn", numbers={"length": length, "limit": 75})
+        result = a_result("title_length", Status.WARN).model_copy(update={"causes": (cause,)})
+        report = a_report(findings=(result,))
+        page = report.pages[0].model_copy(update={"title_length": length})
+        report = with_ceilings(report.model_copy(update={"pages": (page,)}))
+        says = worded(report.findings[0], report, CATALOG.wording("en")).says
+        return report.pages[0].title_length, says
+
+    length, says = shown(2_025_550)
+    assert length == 9_999
+    assert "025" not in says and says.endswith("We show no figure above 9,999.")
+    length, says = shown(120)
+    assert length == 120
+    assert "120" in says and "9,999" not in says
+
+
+def test_a_stored_plan_promises_nothing_for_content_that_was_not_read():
+    shell = a_result("text_in_html", outcome=TextInHtml.START_PAGE)
+    plan = (Step(check="text_in_html", score_after=98),)
+    view = a_view(a_report(findings=findings_with(shell)).model_copy(update={"plan": plan}))
+    assert "98" not in " ".join(view.verdict.sentences)
+    assert view.plan[0].gain == "Needed first"

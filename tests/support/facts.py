@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from audit.checks.run import judge_site
 from audit.schema.facts import SiteFacts, Visit
 from audit.schema.profile import Profile
 from audit.schema.site import PageKind
@@ -51,11 +52,15 @@ def a_visit(path, to=None, **facts):
     return Visit(url, final, **{"redirects": int(url != final)} | facts)
 
 
-def findings(check, site):
-    found = check(site, Profile())
+def results_of(site, profile):
+    return judge_site(site, profile)[0]
+
+
+def findings(check, site, profile=None):
+    found = check(site, profile or Profile())
     return found if isinstance(found, list) else [found]
 
 
-def verdict(check, site):
+def verdict(check, site, profile=None):
     """The catalog keys of what a site check finds."""
-    return " ".join(finding.outcome.key for finding in findings(check, site))
+    return " ".join(finding.outcome.key for finding in findings(check, site, profile))

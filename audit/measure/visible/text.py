@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from audit.gate.orders import addresses_a_model
 from audit.invisible import TAGS, without_invisibles
 from audit.measure.html import Comment, Document, parse
+from audit.measure.steering import steers_an_answer
 from audit.schema.profile import LONGEST_TEXT
 from audit.schema.trail import Cleaning
 
@@ -44,6 +45,7 @@ def read_visible(html: str, url: str, fetch_sheet: FetchSheet, page: int) -> Vis
         ),
         "invisible_controls": len(words) - len(without_invisibles(words)) - signs.tag_characters,
         "hidden_instructions": signs.hidden_instructions + sum(map(addresses_a_model, hidden)),
+        "hidden_orders": signs.hidden_orders + sum(map(steers_an_answer, hidden)),
     }
     body = walk.seen_text(passages, LONGEST_TEXT - len(heading) - 1)
     return VisibleText(f"{heading}\n{body}".strip(), signs.model_copy(update=counts))
@@ -65,11 +67,13 @@ def _signs(document: Document, page: int) -> tuple[Cleaning, str]:
     comments = [
         node.data for node in document.xpath_iter("//comment()") if isinstance(node, Comment)
     ]
+    suspect = list(filter(addresses_a_model, comments))
     # Every tag starts with these bytes, which are far quicker to look for.
     has_tags = b"\xf3\xa0" in words.encode(errors="ignore")
     signs = Cleaning(
         page=page,
         tag_characters=len(re.findall(TAGS, re.sub(_FLAG, "", words))) if has_tags else 0,
-        hidden_instructions=sum(map(addresses_a_model, comments)),
+        hidden_instructions=len(suspect),
+        hidden_orders=sum(map(steers_an_answer, suspect)),
     )
     return signs, words

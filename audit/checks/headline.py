@@ -1,0 +1,105 @@
+"""Whether the start page's title or main heading says what the business does, and where."""
+
+import re
+
+from audit.checks.applicability import is_business, is_local, known_trades
+from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
+from audit.names import Words, words_of
+from audit.schema.facts import SiteFacts
+from audit.schema.findings import Category, Status
+from audit.schema.page_facts import PageFacts
+from audit.schema.profile import Profile, ReaderKind, Sector
+from audit.wording import LANGUAGES
+
+# "Plumber" and "plumbing" are one word to us, and "bar" and "barber" are not.
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 3
+_LONGEST_PLACE_NAME = 4
+# "in Otley", "à Orliénas", "Otley, NY" and "Orliénas (69)".
+_PLACE = re.compile(
+    r"\b(?:[Ii]n|[Nn]ear|[Aa]round|[Ss]erving|[àÀ]|aux?|près de|sur) ([A-ZÀ-Ý][\w'’ -]+)"
+)
+_PLACE_CODE = re.compile(r"[a-z], [A-Z]{2}\b|\(\d{2,5}\)|\b\d{5}\b")
+
+
+class WhatAndWhere(Outcome):
+    BOTH = "both", Status.PASS
+    TRADE = "trade", Status.PASS
+    NO_PLACE = "no_place", Status.FAIL
+    NO_TRADE = "no_trade", Status.FAIL
+    NEITHER = "neither", Status.FAIL
+
+
+@site_check(WhatAndWhere, Category.CONTENT, weight=12)
+def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
+    start = site.pages[0]
+    if not is_business(site):
+        return NOT_APPLICABLE
+    language = start.main_text.language or start.language or profile.language
+    # We know the trades' words in these languages only.
+    if language not in LANGUAGES or (profile.read_by is ReaderKind.NONE and not profile.trades):
+        return NOT_MEASURED
+    if profile.trades and not known_trades().keys() >= set(profile.trades):
+        return NOT_MEASURED
+    words = words_of(start.headline)
+    has_trade = _names_a_trade(words, profile)
+    if not is_local(site, profile):
+        if has_trade:
+            return Finding(WhatAndWhere.TRADE)
+        # A product or a cause can be well described in words that no list holds.
+        is_open_ended = profile.sector in (Sector.SOFTWARE, Sector.OTHER)
+        return NOT_MEASURED if is_open_ended else Finding(WhatAndWhere.NO_TRADE, pages=[1])
+    if _names_a_place(start, words, profile):
+        return (
+            Finding(WhatAndWhere.BOTH) if has_trade else Finding(WhatAndWhere.NO_TRADE, pages=[1])
+        )
+    return Finding(WhatAndWhere.NO_PLACE if has_trade else WhatAndWhere.NEITHER, pages=[1])
+
+
+def _names_a_trade(words: Words, profile: Profile) -> bool:
+    """The reader may have picked a neighbouring trade, so any of the sector's will do by name."""
+    for trade in known_trades().values():
+        is_picked = trade.key in profile.trades
+        if is_picked or profile.sector in (None, trade.sector):
+            for spoken in map(trade.words, LANGUAGES):
+                phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))
+                if any(_holds(words, words_of(phrase)) for phrase in phrases):
+                    return True
+    return False
+
+
+def _holds(words: Words, phrase: Words) -> bool:
+    """In any order, as in "repairs for bicycles"."""
+    return all(any(_are_akin(word, wanted) for word in words) for wanted in phrase)
+
+
+def _are_akin(one: str, other: str) -> bool:
+    stem = max(_SHORTEST_STEM, max(len(one), len(other)) - _LONGEST_ENDING)
+    return one[:stem] == other[:stem] or one.removesuffix("s") == other.removesuffix("s")
+
+
+def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool:
+    """Its own town, the area around it, or another town that it says that it serves."""
+    from audit.profile.towns import find_town, town
+
+    home = town(profile.town) if profile.town else None
+    names = [start.locality or "", *(home.name(language) for language in LANGUAGES if home)]
+    # People leave out the end of "New York City" and "Newcastle upon Tyne".
+    names += [re.split(r" City$| upon |-(?:sur|en|upon|on)-", name)[0] for name in names]
+    runs = _runs(words)
+    if _PLACE_CODE.search(start.headline) or not runs.isdisjoint(map(words_of, names)):
+        return True
+    areas = (" ".join(run) for run in runs if len("".join(run)) > 3 or run[0].isdigit())
+    if home and any(map(home.lies_in, areas)):
+        return True
+    for written in _PLACE.findall(start.headline):
+        named = written.split()
+        lengths = range(1, _LONGEST_PLACE_NAME + 1)
+        # A village may be missing from our list, and then so is the business's own town.
+        if not home or any(find_town(" ".join(named[:n]), home.country) for n in lengths):
+            return True
+    return False
+
+
+def _runs(words: Words) -> set[Words]:
+    lengths = range(1, _LONGEST_PLACE_NAME + 1)
+    return {words[at : at + length] for at in range(len(words)) for length in lengths}

@@ -1,0 +1,69 @@
+"""The sizes and statuses of the key pages' own images, styles and scripts, from their headers."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import wait
+from itertools import islice
+
+from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.ledger import Ledger
+from audit.crawl.reply import HTML_TYPES, Reply
+from audit.crawl.robots import Robots
+from audit.crawl.urls import bare_host, normalise
+from audit.schema.facts import KEY_KINDS, FileFacts
+from audit.schema.page_facts import PageFacts
+from audit.schema.site import Failure
+
+# No file of a page is this large, so the header is wrong.
+_LONGEST_SIZE_DIGITS = 9
+
+
+def measure_files(
+    fetcher: Fetcher, robots: Robots, pages: Sequence[PageFacts], ledger: Ledger
+) -> dict[str, FileFacts]:
+    """By the address that the page gives. A file whose answer tells nothing is left out."""
+    start, limits = pages[0], fetcher.limits
+    host = bare_host(start.url)
+    if fetcher.is_slowed(start.url):
+        return {}
+
+    def may_ask(url: str) -> bool:
+        if bare_host(url) == host:
+            return robots.allows(url)
+        return bare_host(url).endswith(f".{host}") and robots.allows(start.url)
+
+    used = dict.fromkeys(url for page in _key_pages(pages) for url in page.files)
+    own = ((url, spelt) for url in used if (spelt := normalise(url)) and may_ask(spelt))
+    ask = Ask(0, follow=may_ask, headers_only=True)
+    asked = {url: fetcher.start(spelt, ask) for url, spelt in islice(own, limits.page_files)}
+    answered, late = wait(asked.values(), limits.page_files_seconds)
+    for request in late:
+        request.cancel()
+    replies = {url: request.result() for url, request in asked.items() if request in answered}
+    return {
+        url: FileFacts(ledger.note_headers(reply), _size(reply), _is_broken(reply))
+        for url, reply in replies.items()
+        if reply.ok or _is_broken(reply)
+    }
+
+
+def number_insecure_urls(pages: Iterable[PageFacts], ledger: Ledger, most: int) -> dict[str, int]:
+    urls = dict.fromkeys(url for p in pages for url in (*p.insecure_files, *p.insecure_form_urls))
+    return {url: ledger.number(url) for url in islice(urls, most)}
+
+
+def _key_pages(pages: Sequence[PageFacts]) -> list[PageFacts]:
+    """The start page, and the first page of each key kind."""
+    firsts = {page.kind: page for page in reversed(pages)}
+    return [pages[0], *(firsts[kind] for kind in KEY_KINDS if kind in firsts)]
+
+
+def _is_broken(reply: Reply) -> bool:
+    """A server that answers every address with a page has no such file either."""
+    is_a_page = reply.ok and reply.media_type in HTML_TYPES and ".php" not in reply.asked
+    return is_a_page or reply.failure is Failure.NOT_FOUND
+
+
+def _size(reply: Reply) -> int | None:
+    length = reply.headers.get("content-length", "")
+    is_given = length.isascii() and length.isdecimal() and len(length) <= _LONGEST_SIZE_DIGITS
+    return int(length) if is_given and not _is_broken(reply) else None

@@ -1,0 +1,124 @@
+"""Whether a text states an address, opening hours, a price or a figure.
+
+A number alone proves nothing: "5000 guests", "Posted at 10:30", "$1M saved". Each pattern starts at
+a digit, which lets the regex engine skip the text in between, and the words around it then decide.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from audit.measure.words import mentions, names_any
+
+# A table of figures must not cost more than a page of prose.
+_MOST_CANDIDATES = 300
+_REACH = 40
+
+_NAME = r"[A-ZÀ-Ý0-9][\w'’.-]{0,20}"
+_STREETS = (
+    "street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|highway|hwy|parkway|pkwy|terrace|crescent"
+    "|broadway"
+)
+# "4 Wheel Drive" is no address, unless a town or a unit follows.
+_ALSO_WORDS = "drive|dr|way|square|place|pl|court|ct|close|row|gardens|hill|circle|walk|parade|mews"
+_FRENCH_STREETS = "avenue|av|boulevard|bd|chemin|route|impasse|allée|quai|cours|place|faubourg"
+_HOUSE_NUMBER_FIRST = re.compile(
+    rf"\d[A-Za-z]?(?: bis| ter)?,? (?:(?:{_NAME} ){{1,4}}(?i:(?:{_STREETS})\b"
+    rf"|(?:{_ALSO_WORDS})\.?(?=(?:, ?|\n)(?-i:[A-Z#])))|(?i:(?:grande )?rue)\b"
+    rf"|(?i:{_FRENCH_STREETS})\.? (?:d[eu]s? |la |[dl]['’]){{0,2}}[A-ZÀ-Ý])"
+)
+_STREET_BEFORE = re.compile(
+    r"(?:(?i:stra(?:ß|ss)e|str\.|\Bweg|platz|gasse|allee|straat|\Blaan|gracht|gatan|\Bvej)"
+    rf"|\b(?:Via|Viale|Piazza|Corso|Calle|Avenida|Plaza|Rua) (?:\w+ ){{0,3}}{_NAME},) $"
+)
+# What must come before each kind of postcode, and the postcode from its first digit on.
+_POSTCODES = tuple(
+    (re.compile(before + "$"), re.compile(code))
+    for before, code in (
+        (r"\b[A-Z]{1,2}", r"\d[A-Z\d]? \d[A-Z]{2}\b"),
+        (r"\b[A-Z]", r"\d[A-Z] ?\d[A-Z]\d\b"),
+        (r"[a-z](?:,? [A-Z]{2},?|, [A-Z][a-z]+(?: [A-Z][a-z]+)?) ", r"\d{5}\b"),
+        (r"[a-z],? (?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT),? ", r"\d{4}\b"),
+        (r"(?:[a-zé\d] ?[,·|*–-] ?|[A-Z]-|\n|^)", r"(?!\d\d000)\d{5} [A-ZÀ-Ý][a-zà-ÿ]"),
+        (r"(?:[\d,] |\n)", r"(?!20[12]\d)\d{4} ?(?![AP]M)[A-Z]{2} [A-Z][a-z]"),
+        (r", ?[A-Z][a-z]+[ ,–-]{1,3}", r"[1-8]\d\d ?(?!000)\d{3}\b(?![ -]?\d)"),
+    )
+)
+_NUMBER = re.compile(r"\d+")
+
+_TIME = r"(?:[01]?\d|2[0-4])(?:[:.][0-5]\d| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
+_TIME_RANGE = re.compile(
+    rf"(?=\d)(?<![\d.:/$€£-]){_TIME}\s{{0,2}}(?:[-–—]|to|till?|until|à|a|bis|tot)\s{{0,2}}"
+    rf"(?:{_TIME}(?![\d%]|[.,/-]\d)|noon|midnight|midi|minuit|late|close)"
+)
+_CLOCK = re.compile(r"\d ?[ap]\.?m|uhr|:\d\d.*:\d\d|h ?\d\d\b|(?:[5-9]|1\d) ?h.*\d ?h")
+_ONE_TIME = re.compile(r"\d(?: ?[ap]\.?m\b|:\d\d| ?h\b|h\d\d)")
+
+_AMOUNT = re.compile(
+    r"\d(?:(?:(?<=[€$£¥₹]\d)|(?<=[€$£¥₹] \d)|(?<=(?:chf|eur|usd|aed|ksh) \d))[\d,.]{0,12}+"
+    r"|(?<![\d,.]\d)[\d,.]{0,12}+-? ?"
+    r"(?:[€$£円元₽]|(?:euros?|eur|usd|chf|dollars|kr|zł|kč|fcfa|dh)\b))"
+)
+_VAST = re.compile(r"\+| ?(?:k|m|mm|b|bn|mds?|millions?|billions?|milliards?|trillions?)\b")
+_FIGURE = re.compile(
+    r"\d(?: ?[%+]|(?<=(?:since|desde|sinds) \d)|(?<=depuis \d)|(?<=(?:seit| dal) \d)"
+    r"|(?<=\b(?:in|en) \d)\d{3})"
+)
+
+
+def states_address(text: str) -> bool:
+    """`text` keeps its capitals, which tell a street's name from other words."""
+    if mentions("made_up_addresses", text.lower()):
+        return False
+    if _HOUSE_NUMBER_FIRST.search(text):
+        return True
+    return any(
+        _STREET_BEFORE.search(before)
+        or any(code.match(text, n.start()) and lead.search(before) for lead, code in _POSTCODES)
+        for n, before, _ in _with_context(_NUMBER, text)
+    )
+
+
+def states_hours(text: str) -> bool:
+    """`text` is `searchable`, here and below."""
+    if mentions("hours", text):
+        return True
+    for times, before, after in _with_context(_TIME_RANGE, text):
+        if names_any("events", _line_end(before)):
+            continue
+        is_on_a_day = names_any("days", before[-20:]) and not re.match(r" ?[^\W\d]{3}", after)
+        if _CLOCK.search(times[0]) or is_on_a_day:
+            return True
+    return any(
+        names_any("days", before) and names_any("opens", before)
+        for _, before, _ in _with_context(_ONE_TIME, text)
+    )
+
+
+def states_price(text: str) -> bool:
+    return any(
+        re.search("[1-9]", amount[0])
+        and not _VAST.match(after)
+        and not names_any(
+            "other_sums", _line_end(before)[-25:] + " " + after.partition("\n")[0][:15]
+        )
+        for amount, before, after in _with_context(_AMOUNT, text)
+    )
+
+
+def states_figure(text: str) -> bool:
+    return bool(_FIGURE.search(text)) or any(
+        names_any("counted", after[:20]) for _, _, after in _with_context(_NUMBER, text)
+    )
+
+
+def _with_context(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str, str]]:
+    """Each match, with what comes before and after it. Of a great many, the first and the last."""
+    found = list(pattern.finditer(text))
+    for match in islice(found[:50] + found[:49:-1], _MOST_CANDIDATES):
+        start, end = match.span()
+        yield match, text[max(0, start - _REACH) : start], text[end : end + _REACH]
+
+
+def _line_end(before: str) -> str:
+    return before.rpartition("\n")[2]

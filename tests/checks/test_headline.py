@@ -1,0 +1,47 @@
+import pytest
+
+from audit.checks.headline import what_and_where
+from audit.schema.profile import Profile, Reach, ReaderKind, Sector
+from tests.support.facts import a_site, verdict
+from tests.support.pages import measured
+
+LEEDS, NANTES = 2644688, 2990969
+
+
+def read_as(trade=None, sector=None, **picks):
+    trades = (trade,) if trade else ()
+    return Profile(read_by=ReaderKind.EMBEDDED, trades=trades, sector=sector, **picks)
+
+
+DENTIST = read_as("dentist", Sector.HEALTH, reach=Reach.LOCAL, town=LEEDS)
+PLUMBER = read_as("plumber", Sector.HOME_TRADES, reach=Reach.LOCAL, town=NANTES)
+RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
+
+
+@pytest.mark.parametrize(
+    ("profile", "title", "heading", "expected"),
+    [
+        (DENTIST, "Mill House, dentist in Leeds", "Welcome", "both"),
+        (DENTIST, "Mill House Dental", "Caring for<br>Leeds", "both"),
+        (DENTIST, "Orthodontists in Bradford", "Welcome", "both"),
+        (DENTIST, "Excellence in Dentistry", "Welcome", "no_place"),
+        (DENTIST, "Mill House, Leeds", "Welcome", "no_trade"),
+        (DENTIST, "Mill House - Official Website", "Feel confident", "neither"),
+        (PLUMBER, "Martin Plomberie", "Partout en Loire-Atlantique", "both"),
+        (PLUMBER, "Martin Plomberie", "Depuis 1998", "no_place"),
+        (RESTAURANT, "The Mill, a family restaurant", "Our restaurant", "no_place"),
+        (RESTAURANT, "A restaurant in Little Nowhere", "Welcome", "both"),
+        (read_as(), "Mill and Daughters", "Your dream, beautifully made", "no_trade"),
+        (read_as("plumber", reach=Reach.NATIONAL), "Mill Plumbing", "Welcome", "trade"),
+        (read_as(sector=Sector.SOFTWARE), "Mill: plan what comes next", "Hello", "not_measured"),
+        (Profile(), "Mill and Daughters", "Welcome", "not_measured"),
+    ],
+)
+def test_the_title_or_heading_gives_the_trade_and_the_place(profile, title, heading, expected):
+    page = measured(f"<html lang=en><title>{title}</title><h1>{heading}</h1><p>Dentist in Leeds")
+    assert verdict(what_and_where, a_site(page), profile) == expected
+
+
+def test_a_language_whose_trades_we_do_not_know_is_not_judged():
+    page = measured("<html lang=de><title>Zahnarzt Müller</title>")
+    assert verdict(what_and_where, a_site(page), DENTIST) == "not_measured"
