@@ -129,6 +129,11 @@ def tenant_path(url: str) -> str:
     return found[0] if found else ""
 
 
+def first_segment(url: str) -> str:
+    """Such as "menu" for example.com/Menu/lunch."""
+    return unquote(_split(url).path).lower().strip("/").partition("/")[0]
+
+
 def is_top_level_domain(label: str) -> bool:
     return _suffixes().publicsuffix(f"name.{label}", accept_unknown=False) is not None
 

@@ -13,7 +13,7 @@ from audit.providers import PROVIDERS
 from audit.schema.profile import Corrections, ReaderKind
 from audit.schema.report import Report
 from audit.schema.screened import Screened
-from audit.schema.visibility import Answer, Citation, Mention, SourceKind
+from audit.schema.visibility import Answer, Citation, Mention, SourceKind, Stance
 from audit.settings import Settings
 from audit.visibility.sources import citation_of
 from audit.visibility.tally import tally
@@ -49,7 +49,9 @@ def made_up_answer(provider: PROVIDERS, initials: str, report: Report) -> Answer
     return Answer(
         provider=provider,
         asked_at=report.created_at,
+        read_site=cited,
         named=OWN in initials,
+        stance=Stance.RECOMMENDED if OWN in initials else None,
         cited=cited,
         rank=initials.find(OWN) + 1 or None,
         mentions=tuple(map(mention_of, initials)),

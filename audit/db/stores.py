@@ -55,8 +55,9 @@ def answers_involving(session: Session, key: str) -> list[str]:
     for source in session.exec(select(CachedUrl)):
         involved[source.key] |= keys_of(source.url)
     for answer in session.exec(select(CachedAnswer)):
-        for name in Observation.model_validate_json(answer.observation).names:
-            involved[answer.key] |= {name.key, *name.aliases}
+        # Read as plain JSON, since some may be of an older shape.
+        for name in json.loads(answer.observation)["names"]:
+            involved[answer.key] |= {name["key"], *name["aliases"]}
     return [answer for answer, keys in involved.items() if key in keys]
 
 

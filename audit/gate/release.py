@@ -1,6 +1,6 @@
 """The only way in and out of `Screened`: rules, then quarantine, then moderation's verdict."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -10,7 +10,7 @@ from audit.schema.record import Digest, Record, digest
 from audit.schema.report import Report
 from audit.schema.screened import Screened, unsealed
 from audit.schema.trail import GateDecision, Note, TextField
-from audit.schema.visibility import Mention
+from audit.schema.visibility import Answer, Mention
 
 # Raising this makes every stored verdict unknown, so all stored text is moderated again.
 POLICY_VERSION = 1
@@ -161,7 +161,10 @@ class Gate:
 
 def release_report(report: Report, gate: Gate) -> Released:
     merged = {(each.name, each.key) for each in _mentions(report) if each.name}
-    return gate.release_lists(list(_lists(report)), merged)
+    released = gate.release_lists(list(_lists(report)), merged)
+    steered = released.passed & _steered_names(report)
+    held_back = dict.fromkeys(steered, Rule.READ_THE_SITE)
+    return Released(released.passed - steered, {**released.withheld, **held_back})
 
 
 def name_keys_in(report: Report) -> set[Digest]:
@@ -188,6 +191,20 @@ def without(report: Report, items: Collection[Screened]) -> Report:
         return value
 
     return report.model_copy(update={"visibility": cleared(report.visibility)})
+
+
+def _steered_names(report: Report) -> set[Screened]:
+    """In a report that does not say which answers read the site, those that cite it did.
+
+    Their names are shown only if an answer that is known not to cite it gives them too.
+    """
+    answers = [answer for question in report.visibility.questions for answer in question.answers]
+
+    def names(of: Iterable[Answer]) -> set[Screened]:
+        return {mention.name for answer in of for mention in answer.mentions if mention.name}
+
+    suspect = names(each for each in answers if each.read_site is None and each.cited)
+    return suspect - names(each for each in answers if each.cited is False)
 
 
 def _lists(report: Report) -> Iterator[ShownList]:

@@ -60,7 +60,8 @@ class Rule(StrEnum):
     SECRET = auto()
     INSTRUCTION = auto()
     JOINED = auto()
-    # These three are decided at release.
+    # These are decided at release.
+    READ_THE_SITE = auto()
     QUARANTINED = auto()
     FLAGGED = auto()
     UNMODERATED = auto()

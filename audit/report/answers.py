@@ -1,7 +1,7 @@
 """What the assistants answered, arranged for reading. Free text comes only from the gate."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -9,19 +9,20 @@ from typing import Literal
 from markupsafe import Markup
 
 from audit.gate.release import Released
-from audit.gate.rules import broken_rules
+from audit.gate.rules import Rule, broken_rules
 from audit.providers import provider_name
 from audit.report.findings import WordedFinding
-from audit.schema.record import Provider
+from audit.schema.record import Digest, Provider
 from audit.schema.report import Report
+from audit.schema.screened import Screened
 from audit.schema.trail import TextField
-from audit.schema.visibility import Answer, Competitor, Mention, Question, Share
+from audit.schema.visibility import Answer, Competitor, Mention, Question, Share, Stance
 from audit.wording import Wording
 
 MOST_RIVALS = 3
 MOST_BARS = 8
 
-Mark = Literal["named", "absent", "left_out"]
+Mark = Literal["named", "warn", "absent", "left_out"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,9 @@ class Business:
 
     name: str | None
     own: bool = False
+    stance: Stance = Stance.RECOMMENDED
+    # Its name is only in the private details.
+    held_back: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +43,9 @@ class Reply:
 
     @property
     def mark(self) -> Mark:
-        return "left_out" if self.answer.trouble else "named" if self.answer.named else "absent"
+        if self.answer.trouble:
+            return "left_out"
+        return "warn" if self.answer.warns else "named" if self.answer.named else "absent"
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +97,10 @@ class Answers:
     suspect: Suspect | None
     # The site among its competitors, with the number of answers naming each.
     standings: tuple[tuple[Business, int], ...]
+    # How many businesses have a name only in the private details.
+    held_back: int
+    # How many answers name the site with a warning.
+    warned: int
 
 
 def answers_in(
@@ -110,26 +120,41 @@ def answers_in(
         for question, text in zip(visibility.questions, questions, strict=True)
     )
     heard = sum(tally.named.n > 0 for tally in visibility.assistants.values())
+    answers = [answer for each in visibility.questions for answer in each.answers]
+    warned = sum(answer.warns for answer in answers)
+    held_back = {m.key for each in answers for m in each.mentions if _is_held_back(m, released)}
+    sentences = [_sentence(named, heard, wording), *_caveats(answers, warned, wording)]
     return Answers(
         named,
-        _sentence(named, heard, wording),
+        Markup(" ").join(sentences),
         rows,
         _clearest_loss(rows),
         _suspect(report, faults, wording),
-        _standings(visibility.competitors, named.k, released),
+        _standings(visibility.competitors, named.k - warned, released, held_back),
+        len(held_back),
+        warned,
     )
 
 
-def _sentence(named: Share, assistants: int, wording: Wording) -> Markup:
-    def times(count: int) -> Markup:
-        form = {1: "once", 2: "twice"}.get(count, "many")
-        return wording.say(f"report.times.{form}", count=count)
+def _times(count: int, wording: Wording) -> Markup:
+    form = {1: "once", 2: "twice"}.get(count, "many")
+    return wording.say(f"report.times.{form}", count=count)
 
+
+def _caveats(answers: Sequence[Answer], warned: int, wording: Wording) -> Iterator[Markup]:
+    """What the headline would mislead without, wherever it is quoted."""
+    if warned:
+        yield wording.say("report.visibility.warned", count=warned)
+    if reused := [answer.asked_at.date() for answer in answers if answer.reused]:
+        yield wording.say("report.visibility.older", count=len(reused), date=min(reused))
+
+
+def _sentence(named: Share, assistants: int, wording: Wording) -> Markup:
     how_often = "never" if named.k == 0 else "always" if named.k == named.n else "sometimes"
     return wording.say(
         f"report.named.{how_often}",
-        asked=times(named.n),
-        named=times(named.k),
+        asked=_times(named.n, wording),
+        named=_times(named.k, wording),
         assistants=assistants,
     )
 
@@ -146,14 +171,22 @@ def _cells(
         )
         marks = [reply.mark for reply in replies]
         counted = len(marks) - marks.count("left_out")
-        cells.append(Cell(provider, replies, marks.count("named"), counted))
+        cells.append(Cell(provider, replies, sum(r.answer.named for r in replies), counted))
     return tuple(cells)
 
 
 def _business(mention: Mention, released: Released) -> Business:
-    if mention.own or not mention.name:
-        return Business(None, mention.own)
-    return Business(released.text(mention.name))
+    name = None if mention.own else _text(mention.name, released)
+    return Business(name, mention.own, mention.stance, _is_held_back(mention, released))
+
+
+def _text(name: Screened | None, released: Released) -> str | None:
+    return released.text(name) if name else None
+
+
+def _is_held_back(mention: Mention, released: Released) -> bool:
+    rule = released.withheld.get(mention.name) if mention.name else None
+    return mention.held_back or rule is Rule.READ_THE_SITE
 
 
 def _clearest_loss(rows: Sequence[Row]) -> Loss | None:
@@ -169,7 +202,8 @@ def _clearest_loss(rows: Sequence[Row]) -> Loss | None:
 
 def _rivals(row: Row) -> tuple[str, ...]:
     replies = (reply for cell in row.cells for reply in cell.replies if reply.mark == "absent")
-    votes = Counter(each.name for reply in replies for each in reply.recommended if each.name)
+    listed = (each for reply in replies for each in reply.recommended)
+    votes = Counter(each.name for each in listed if each.name and each.stance is Stance.RECOMMENDED)
     names = [name for name, _ in votes.most_common(MOST_RIVALS)]
     # Names from separate answers become neighbours here, and together may spell a link or number.
     rules = broken_rules(TextField.NAME, names)
@@ -191,10 +225,10 @@ def _suspect(
 
 
 def _standings(
-    competitors: Sequence[Competitor], own_answers: int, released: Released
+    competitors: Sequence[Competitor], own_answers: int, released: Released, held_back: set[Digest]
 ) -> tuple[tuple[Business, int], ...]:
     rivals = [
-        (Business(released.text(rival.name) if rival.name else None), rival.answers)
+        (Business(_text(rival.name, released), held_back=rival.key in held_back), rival.answers)
         for rival in competitors[: MOST_BARS - 1]
     ]
     field = [(Business(None, own=True), own_answers), *rivals] if rivals else []

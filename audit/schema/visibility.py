@@ -84,12 +84,29 @@ class SourceKind(StrEnum):
     OTHER = auto()
 
 
+class Stance(StrEnum):
+    """What an answer says of a business, from best to worst."""
+
+    RECOMMENDED = auto()
+    MENTIONED = auto()
+    ADVISED_AGAINST = auto()
+    CLOSED = auto()
+    NOT_FOUND = auto()
+
+    @property
+    def is_warning(self) -> bool:
+        return self in (self.ADVISED_AGAINST, self.CLOSED)
+
+
 class Mention(Record):
     """A business in an answer. With no name it reads "your business" or "another business"."""
 
     key: Digest
     own: bool = False
     name: Screened | None = None
+    stance: Stance = Stance.RECOMMENDED
+    # Its name is only in the private details.
+    held_back: bool = False
     # Hashes of its shorter forms, kept only until the tally has merged spelling variants.
     aliases: tuple[Digest, ...] = ()
 
@@ -106,12 +123,20 @@ class Answer(Record):
     asked_at: datetime
     reused: bool = False
     trouble: ProviderError | None = None
+    # Whether it may have read the audited site. None in reports from before this was recorded.
+    read_site: bool | None = None
     named: bool = False
+    # Towards the audited business, when it is named.
+    stance: Stance | None = None
     # None when the assistant did not say what it cited.
     cited: bool | None = None
     rank: Rank | None = None
     mentions: Annotated[tuple[Mention, ...], Field(max_length=MOST_NAMES)] = ()
     citations: tuple[Citation, ...] = ()
+
+    @property
+    def warns(self) -> bool:
+        return self.stance is not None and self.stance.is_warning
 
 
 class Question(Record):
@@ -142,6 +167,8 @@ class Tally(Record):
     left_out: Count = 0
     best_rank: Rank | None = None
     worst_rank: Rank | None = None
+    # The answers that name the site, by their stance.
+    stances: dict[Stance, Count] = Field(default_factory=dict)
 
 
 class Competitor(Record):
@@ -177,20 +204,22 @@ class Visibility(Record):
 
 class ObservedName(Record):
     key: Digest
-    # The hashes by which a site knows this name for its own.
+    stance: Stance = Stance.RECOMMENDED
+    # Hashes of the name and its shorter forms.
     aliases: tuple[Digest, ...] = ()
-    # The cited sources, by position, whose domain it is the name of.
-    domains: tuple[Count, ...] = ()
+    # Hashes of its first two words, its first three and so on: a branch opens with its firm's name.
+    openings: tuple[Digest, ...] = ()
+    # The `scope_keys` of where the name links to.
+    link: tuple[Digest, ...] = ()
+    link_bears_name: bool = False
     name: Screened | None = None
 
 
 class Observation(Record):
-    """The addresses of its sources are kept apart, in order, the cited ones first."""
+    """What an answer said. The URLs of its sources are kept apart, the cited ones first."""
 
     asked_at: datetime
     names: Annotated[tuple[ObservedName, ...], Field(max_length=MOST_NAMES)] = ()
-    # Hashes of everything that the answer names, whether or not the extractor listed it.
-    keys: tuple[Digest, ...] = ()
     sources: Count = 0
     # None when the assistant did not say what it cited.
     cited: Count | None = None

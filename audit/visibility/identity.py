@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 
 from audit.names import CONJUNCTIONS, Words, core_words, key_of, words_of
 from audit.profile.gazetteer import place_key, rows_named
 from audit.schema.record import Digest, Record, digest
-from audit.site import host_key, owner_key, registrable_domain, site_name, unicode_host
+from audit.site import (
+    first_segment,
+    host_key,
+    host_of,
+    registrable_domain,
+    site_name,
+    tenant_path,
+    unicode_host,
+)
 
 LONGEST_NAME = 200
 
@@ -18,13 +26,14 @@ _BEFORE_A_TOWN = frozenset({"of", "in", "de", "du", "d", "a", "au"})
 _EMPTY_ENDINGS = frozenset({
     "services", "service", "group", "groupe", "solutions", "app", "software", "online", "official",
     "uk", "usa", "france", "europe", "international", "son", "sons", "fils", "freres", "bros",
-    "partners", "associates", "associes",
+    "partners", "associates", "associes", "downtown", "uptown",
 })
 # fmt: on
 
 
 MOST_OWN_NAMES = 8
 
+_MOST_LABELS = 4
 _SHORTEST_STEM = 3
 _SHORTEST_AFFIX = 4
 # What titles and templates say in place of a name.
@@ -40,16 +49,25 @@ _FILLERS = _NOBODY | {
     "cheap", "emergency", "online", "service", "services", "company", "le", "la", "les", "l", "de",
     "du", "des", "d", "au", "aux", "en", "sur", "et", "votre", "meilleur", "pas", "cher", "urgence",
 }
+# A subdomain that is one of these, or a language's code, is a part of its domain's site.
+_PARTS_OF_A_SITE = _NOBODY | {"app", "go", "info", "mobile", "new", "secure"}
 # fmt: on
 
 
 def listed_key(core: Sequence[str]) -> Digest:
-    """For a name that was picked out as a business, whole. Weaker names match only this."""
+    """For a name as an answer gives it, whole. Weaker names match only this."""
     return digest("listed " + "".join(core))
 
 
-def site_key(url: str) -> Digest | None:
-    return owner_key(url) if site_name(url) else None
+def scope_keys(url: str) -> tuple[Digest, ...]:
+    """Hashes of each site that the URL may be a page of: a domain, a subdomain or a section."""
+    owner = site_name(url)
+    if not owner or tenant_path(url):
+        return (digest(owner),) if owner else ()
+    labels = host_of(url).split(".")
+    starts = range(len(labels) - owner.count("."))
+    hosts = [".".join(labels[start:]) for start in starts[-_MOST_LABELS:]]
+    return tuple(digest(host + path) for host in hosts for path in ("", f"/{first_segment(url)}"))
 
 
 def parts_of(name: str) -> list[Words]:
@@ -60,12 +78,6 @@ def parts_of(name: str) -> list[Words]:
 def domain_words(url: str) -> Words:
     """What its owner chose to call a domain: "apex", "plumbing" for www.apex-plumbing.co.uk."""
     return words_of(unicode_host(registrable_domain(url) or "").partition(".")[0])
-
-
-def site_words(url: str) -> Words:
-    """The same, except that a tenant of facebook.com is not called Facebook."""
-    _, shared, tenant = site_name(url).rpartition("/")
-    return words_of(tenant) if shared else domain_words(url)
 
 
 def forms_of(words: Sequence[str]) -> Iterator[Words]:
@@ -99,7 +111,11 @@ def _is_town(words: Words) -> bool:
 
 
 class Identity(Record):
+    # Each way to write its name, with the shortened ones.
     names: tuple[Digest, ...] = ()
+    # Those that a branch's name may open with.
+    full_names: tuple[Digest, ...] = ()
+    # Where its pages are: see `scope_keys`.
     sites: tuple[Digest, ...] = ()
     domains: tuple[Digest, ...] = ()
 
@@ -117,13 +133,40 @@ def identity_of(
     urls = (typed_url, final_url)
     claimed = islice(dict.fromkeys(own_names), MOST_OWN_NAMES)
     names = {words for name in claimed for words in _names_in(name[:LONGEST_NAME], generic)}
-    names |= {_unglued(site_words(url), generic) for url in urls}
-    keys = {key for words in names for key in _keys(words, generic, trade_words)}
+    distinctive = {key_of(core_words(words)) for words in names if not generic.issuperset(words)}
+    scopes = dict(_scope(url, distinctive) for url in urls)
+    names |= {_unglued(words, generic) for words in scopes.values()}
+    full = {key for words in names for key in _full_keys(words, generic, trade_words)}
+    short = {key for words in names for key in _short_keys(words, generic, trade_words)}
     return Identity(
-        names=tuple(sorted(keys)),
-        sites=tuple(sorted({key for url in urls if (key := site_key(url))})),
+        names=tuple(sorted(full | short)),
+        full_names=tuple(sorted(full)),
+        sites=tuple(sorted(digest(scope) for scope in scopes if scope)),
         domains=tuple(sorted(set(map(host_key, urls)))),
     )
+
+
+def _scope(url: str, names: set[Digest]) -> tuple[str, Words]:
+    """Where the site's pages are, and what that place is called.
+
+    A group may give each of its businesses a subdomain or a section, and they are not one site.
+    """
+    owner, words = site_name(url), domain_words(url)
+    if tenant_path(url):
+        return owner, words_of(owner.rpartition("/")[2])
+    if key_of(core_words(words)) in names:
+        return owner, words
+    labels = host_of(url).removesuffix(owner).split(".")
+    if chosen := list(dropwhile(_is_part_of_a_site, labels)):
+        owner, words = ".".join(chosen) + owner, words_of(unicode_host(chosen[0]))
+    section = first_segment(url)
+    if section and key_of(core_words(words_of(section))) in names:
+        return f"{owner}/{section}", words_of(section)
+    return owner, words
+
+
+def _is_part_of_a_site(label: str) -> bool:
+    return label in _PARTS_OF_A_SITE or bool(re.fullmatch(r"www\d?|.{0,2}|..-..", label))
 
 
 def _names_in(claimed: str, generic: set[str]) -> list[Words]:
@@ -132,18 +175,23 @@ def _names_in(claimed: str, generic: set[str]) -> list[Words]:
     return [words_of(claimed), *distinctive[:1]]
 
 
-def _keys(words: Words, generic: set[str], trade_words: set[str]) -> Iterator[Digest]:
-    core = core_words(words)
-    if generic.issuperset(core):
-        # A firm can be called Leeds Plumbers, but only a list of firms tells it from the phrase.
-        if len(core) > 1 and _NOBODY.isdisjoint(core):
-            yield listed_key(core)
+def _full_keys(words: Words, generic: set[str], trade_words: set[str]) -> Iterator[Digest]:
+    """The name, alone and with a word of its trade."""
+    if generic.issuperset(core := core_words(words)):
         return
     yield key_of(core)
     for word in trade_words:
         yield key_of((*core, word))
         yield key_of(core_words((word, *words)))
         yield key_of((word, *core))
+
+
+def _short_keys(words: Words, generic: set[str], trade_words: set[str]) -> Iterator[Digest]:
+    if generic.issuperset(core := core_words(words)):
+        # A firm can be called Leeds Plumbers, but only a list of firms tells it from the phrase.
+        if len(core) > 1 and _NOBODY.isdisjoint(core):
+            yield listed_key(core)
+        return
     for form in (*forms_of(words), *_without_trade_words(core, trade_words)):
         if not generic.issuperset(form):
             # One word left of "Reliable Plumbing" could open any sentence.

@@ -19,12 +19,15 @@ from audit.runner import Runner
 from audit.schema.profile import Profile
 from audit.schema.record import Count, Provider, Record, digest
 from audit.schema.trail import Note, Stage, TextField
-from audit.schema.urls import CitedLink
-from audit.schema.visibility import Answer, Observation, ObservedName, ProviderError, Question
+from audit.schema.urls import CitedLink, PrivateName
+from audit.schema.visibility import Answer, Observation, ProviderError, Question
 from audit.visibility.identity import Identity
-from audit.visibility.observing import Judgement, Observed, observe, warm_up
+from audit.visibility.observing import Judged, Observed, judge, observe, warm_up
 from audit.visibility.questionnaire import Questionnaire
 from audit.wording import Catalog
+
+# Part of each cache key: raising it leaves observations of an older shape unread.
+CACHE_FORMAT = 2
 
 
 class AnswerCache(Protocol):
@@ -56,13 +59,6 @@ class Plan(Record):
     turns: tuple[tuple[Provider, Count], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
-    answer: Answer
-    # What the answer cited, for the private fix list only.
-    links: tuple[str, ...] = field(default=(), repr=False)
-
-
 @dataclass(frozen=True)
 class Inquiry:
     """Shared by every audit of a process."""
@@ -72,7 +68,11 @@ class Inquiry:
     cache: AnswerCache = field(default_factory=MemoryAnswerCache)
     quarantined: Quarantined | None = None
 
-    def ask_all(self, profile: Profile, identity: Identity, runner: Runner) -> list[Question]:
+    def ask_all(
+        self, profile: Profile, identity: Identity, runner: Runner, *, fresh: bool = False
+    ) -> list[Question]:
+        """With `fresh`, no cached answer is used."""
+
         def make_plan(note: Note) -> Plan:
             runner.progress(Stage.WRITING, 0, 1)
             repeats = range(self.models.settings.repeats)
@@ -81,8 +81,15 @@ class Inquiry:
 
         def answer(number: int, turn: int, note: Note) -> Answer:
             provider, repeat = plan.turns[turn]
-            asked = self.ask(plan.questions[number], profile, identity, provider, repeat, note)
+            question = plan.questions[number]
+            asked = self.ask(question, profile, identity, provider, repeat, note, fresh=fresh)
             runner.keep_cited_urls([CitedLink(number, turn, url) for url in asked.links])
+            runner.keep_private_names(
+                [
+                    PrivateName(question=number, answer=turn, position=position, name=name)
+                    for position, name in asked.private_names.items()
+                ]
+            )
             runner.progress(Stage.ASKING, next(finished), len(steps))
             return asked.answer
 
@@ -111,7 +118,9 @@ class Inquiry:
         provider: Provider,
         repeat: int,
         note: Note,
-    ) -> Asked:
+        *,
+        fresh: bool = False,
+    ) -> Judged:
         # A resumed audit may find a key gone from the settings.
         assistant, model = self.models.assistants.get(provider), self.models.structured
         if not (assistant and model):
@@ -121,29 +130,25 @@ class Inquiry:
             return _left_out(provider, ProviderError.REFUSED)
         place = _place_of(profile, self.models.catalog)
         asked = (text, place.fields(), question.language, provider, assistant.endpoint.model)
-        key = digest(json.dumps([*asked, repeat]))
+        key = digest(json.dumps([CACHE_FORMAT, *asked, repeat]))
 
-        if question.pattern and (found := self.cache.find(key)):
+        if question.pattern and not fresh and (found := self.cache.find(key)):
             observation, urls = found
             # Without every source we could not tell whether it read this site.
             if len(urls) == observation.sources:
-                judgement = Judgement(observation, urls, identity)
-                answer = judgement.answer(provider, observation.names, reused=True)
-                return Asked(answer, judgement.links)
+                return judge(observation, urls, identity, provider, reused=True)
 
-        prose = assistant.ask(text, place, note)
-        if isinstance(prose, ProviderError):
-            return _left_out(provider, prose)
-        extracted = extract(model, prose.text, note)
-        if isinstance(extracted, ProviderError):
-            return _left_out(provider, extracted)
-        observed = observe(prose, extracted)
-        judgement = Judgement(observed.observation, observed.urls, identity)
-        names = self._gated_names(observed, judgement, note)
+        reply = assistant.ask(text, place, note)
+        if isinstance(reply, ProviderError):
+            return _left_out(provider, reply)
+        listed = extract(model, reply.text, note)
+        if isinstance(listed, ProviderError):
+            return _left_out(provider, listed)
+        observed = observe(reply, listed)
+        observation = self._with_gated_names(observed, note)
         if question.pattern:
-            kept = observed.observation.model_copy(update={"names": names})
-            self.cache.keep(key, kept, observed.urls)
-        return Asked(judgement.answer(provider, names, reused=False), judgement.links)
+            self.cache.keep(key, observation, observed.urls)
+        return judge(observation, observed.urls, identity, provider)
 
     def _gate(self, note: Note) -> Gate:
         moderate = self.models.moderator(note)
@@ -155,18 +160,17 @@ class Inquiry:
             models.structured, models.catalog, models.settings, self._gate(note), note
         )
 
-    def _gated_names(
-        self, observed: Observed, judgement: Judgement, note: Note
-    ) -> tuple[ObservedName, ...]:
-        """Text that may not be kept is not even sent to moderation."""
-        names = list(zip(observed.observation.names, observed.texts, strict=True))
-        texts = [text for name, text in names if judgement.may_keep_text(name)]
-        admitted = dict(zip(texts, self._gate(note).admit(TextField.NAME, texts), strict=True))
-        return tuple(name.model_copy(update={"name": admitted.get(text)}) for name, text in names)
+    def _with_gated_names(self, observed: Observed, note: Note) -> Observation:
+        admitted = self._gate(note).admit(TextField.NAME, observed.texts)
+        names = tuple(
+            name.model_copy(update={"name": text})
+            for name, text in zip(observed.observation.names, admitted, strict=True)
+        )
+        return observed.observation.model_copy(update={"names": names})
 
 
-def _left_out(provider: Provider, trouble: ProviderError) -> Asked:
-    return Asked(Answer(provider=provider, asked_at=datetime.now(UTC), trouble=trouble))
+def _left_out(provider: Provider, trouble: ProviderError) -> Judged:
+    return Judged(Answer(provider=provider, asked_at=datetime.now(UTC), trouble=trouble))
 
 
 def _place_of(profile: Profile, catalog: Catalog) -> Place:

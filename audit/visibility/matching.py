@@ -1,66 +1,58 @@
-"""Decides whether an answer names a business, and whether that business is the audited site.
+"""Decides whether a business in an answer is the audited one.
 
-An answer becomes a set of hashes that does not depend on any site, so that it can be kept and
-compared with the next site of the same trade. A site is named when its own hashes meet that set.
+A name becomes hashes that do not depend on any site, so that they can be cached and compared with
+the next site of the same trade.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
-from audit.names import CONJUNCTIONS, Words, core_words, fingerprint, key_of, words_of
+from audit.names import Words, core_words, fingerprint, key_of, words_of
 from audit.schema.record import Digest
-from audit.site import host_key
-from audit.visibility.answer_text import AnswerText, name_like_runs, read, url_of
+from audit.schema.visibility import ObservedName, Stance
+from audit.site import host_key, registrable_domain
+from audit.visibility.answer_text import domains_in, url_of
 from audit.visibility.identity import (
     LONGEST_NAME,
     Identity,
     domain_words,
     forms_of,
-    identity_of,
     listed_key,
     parts_of,
-    site_key,
+    scope_keys,
 )
+from audit.visibility.sources import hides_its_source
 
-__all__ = [
-    "Identity",
-    "identity_of",
-    "is_named",
-    "is_own_url",
-    "may_write_at",
-    "merge_variants",
-    "name_keys",
-    "names_domain",
-    "own_keys",
-]
+__all__ = ["Identity"]
 
-MOST_RUNS = 200
+_LONGEST_RUN = 8
+# After a name, these make another firm and not a branch: "Apex Plumbing Supplies".
+# fmt: off
+_OTHER_TRADES = frozenset({
+    "supplies", "supply", "wholesale", "merchants", "academy", "school", "training",
+    "fournitures", "grossiste", "ecole", "formation",
+})
+# fmt: on
 
 
-def name_keys(answer: str, extracted: Sequence[str]) -> frozenset[Digest]:
-    """Hashes of what the answer names. The extractor can neither add a name nor hide one."""
-    prose = read(answer)
-    keys: set[Digest] = set()
-    accounted_for: set[int] = set()
-    for name in extracted:
-        places = list(prose.places_of(name))
-        accounted_for.update(index for place in places for index in place)
-        if not all(map(prose.disowns, places)):
-            keys |= own_keys(name)
-    unlisted = dict.fromkeys(_unlisted_names(prose, accounted_for))
-    for words in islice(unlisted, MOST_RUNS):
-        keys.update(map(key_of, forms_of(words)))
-    for index, word in enumerate(prose.words):
-        if word.url and len(keys) < 2 * MOST_RUNS and not prose.disowns(range(index, index + 1)):
-            keys.update(filter(None, [site_key(word.url)]))
-    return frozenset(keys)
+def observed_name(name: str, stance: Stance, link: str | None) -> ObservedName:
+    """Without its text, which the gate has yet to admit."""
+    core = core_words(words_of(name))
+    openings = (core[:end] for end in range(2, len(core)) if _OTHER_TRADES.isdisjoint(core[end:]))
+    return ObservedName(
+        key=fingerprint(name),
+        stance=stance,
+        aliases=tuple(sorted(aliases_of(name))),
+        openings=tuple(map(key_of, openings)),
+        link=scope_keys(link) if link else (),
+        link_bears_name=bool(link and _bears(link, core)),
+    )
 
 
-def own_keys(name: str) -> frozenset[Digest]:
-    """The hashes of one name, by which it can be recognised once its text is gone."""
-    if url := url_of(name):
-        return frozenset(filter(None, [site_key(url)]))
+def aliases_of(name: str) -> frozenset[Digest]:
+    """The hashes of a name and of its shorter forms."""
+    if url_of(name):
+        return frozenset([fingerprint(name)])
     return frozenset(
         key
         for words in _readings(name)
@@ -68,45 +60,57 @@ def own_keys(name: str) -> frozenset[Digest]:
     )
 
 
-def is_named(identity: Identity, keys: Collection[Digest]) -> bool:
-    return not {*identity.names, *identity.sites}.isdisjoint(keys)
+def is_own_name(identity: Identity, name: ObservedName, listed: Sequence[ObservedName]) -> bool:
+    """By its name, by its link, or as a branch. `listed` is every business of that answer."""
+    if not set(identity.names).isdisjoint(name.aliases):
+        return True
+    is_branch = not set(identity.full_names).isdisjoint(name.openings)
+    if _is_own_scope(identity, name.link):
+        # Every entry of a directory links to the directory.
+        linked = sum(_is_own_scope(identity, each.link) for each in listed)
+        return linked == 1 or is_branch or name.link_bears_name
+    # With a domain of its own, "Apex Plumbing Direct" is no branch of Apex Plumbing.
+    return is_branch and not name.link_bears_name
 
 
 def is_own_url(identity: Identity, url: str) -> bool:
-    return site_key(url) in identity.sites
+    return _is_own_scope(identity, scope_keys(url))
 
 
-def may_write_at(identity: Identity, url: str) -> bool:
-    """A site at example.com/~anna may run the whole host, and one on Instagram posts under /p/."""
-    return is_own_url(identity, url) or host_key(url) in identity.domains
+def may_be_the_site(identity: Identity, url: str) -> bool:
+    """Whether the site may have written what is at this URL.
+
+    Its whole domain counts, since a site at example.com/~anna may run the host. So does a URL that
+    quotes the domain, as an archive's copy does, and one that we cannot place.
+    """
+    if not registrable_domain(url) or hides_its_source(url):
+        return True
+    places = (url, *domains_in(unquote(url).lower()))
+    return not set(identity.domains).isdisjoint(map(host_key, places))
 
 
-def names_domain(name: str, url: str) -> bool:
-    """Whether the name is that of the URL's domain, with not a word more."""
-    if own_url := url_of(name):
-        return site_key(own_url) == site_key(url)
-    words, label = words_of(name), domain_words(url)
-    spellings = (words, core_words(words), [word for word in words if word not in CONJUNCTIONS])
-    labels = {"".join(label), "".join(core_words(label))}
-    return bool(label) and any("".join(spelling) in labels for spelling in spellings)
+def is_named(identity: Identity, keys: Iterable[Digest]) -> bool:
+    return not set(identity.names).isdisjoint(keys)
 
 
-def merge_variants(names: Sequence[str]) -> Mapping[str, str]:
-    """Each name to the commonest spelling of its business; of equals, the first."""
-    counts = Counter(names)
-    present = {fingerprint(name) for name in counts}
-    groups = {name: _shortest_form_among(present, name) for name in counts}
-    canonical: dict[Digest, str] = {}
-    for name, _ in counts.most_common():
-        canonical.setdefault(groups[name], name)
-    return {name: canonical[group] for name, group in groups.items()}
+def name_keys(question: str, _: object = ()) -> Iterator[Digest]:
+    """The hashes of each run of words that starts with a capital, and so may be a name."""
+    written = question.split()
+    for start, first in enumerate(written):
+        if first != first.lower():
+            # The first word has its capital from the sentence.
+            for end in range(max(start + 1, 2), min(start + _LONGEST_RUN, len(written)) + 1):
+                yield fingerprint(" ".join(written[start:end]))
 
 
-def _shortest_form_among(present: set[Digest], name: str) -> Digest:
-    url = url_of(name)
-    readings = [domain_words(url)] if url else _readings(name)
-    forms = sorted((form for words in readings for form in forms_of(words)), key=len)
-    return next((key for key in map(key_of, forms) if key in present), fingerprint(name))
+def _is_own_scope(identity: Identity, scopes: Sequence[Digest]) -> bool:
+    return not set(identity.sites).isdisjoint(scopes)
+
+
+def _bears(url: str, core: Words) -> bool:
+    """Whether the domain opens as the name does, as a business's own would."""
+    label, name = "".join(core_words(domain_words(url))), "".join(core)
+    return bool(label and name) and (label.startswith(name) or name.startswith(label))
 
 
 def _readings(name: str) -> list[Words]:
@@ -115,12 +119,3 @@ def _readings(name: str) -> list[Words]:
     # After a comma may come the other partners.
     glossed = len(parts) > 1 and (len(parts[0]) > 1 or "," not in name)
     return [words_of(name[:LONGEST_NAME]), *parts[:glossed]] if parts else []
-
-
-def _unlisted_names(prose: AnswerText, accounted_for: set[int]) -> Iterator[Words]:
-    for run in name_like_runs(prose.words):
-        if not accounted_for.issuperset(run) and not prose.disowns(run):
-            *words, last = (prose.words[index].text for index in run)
-            yield (*words, last)
-            if prose.words[run[-1]].possessive:
-                yield (*words, last[:-1])

@@ -1,25 +1,26 @@
 """Reduces an answer to an observation, and judges an observation for one site."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from audit.llm.extractor import ListedBusiness
 from audit.llm.replies import AssistantReply
-from audit.names import fingerprint
 from audit.schema.record import Provider
-from audit.schema.visibility import Answer, Citation, Mention, Observation, ObservedName, SourceKind
-from audit.site import site_name
-from audit.visibility.answer_text import read
-from audit.visibility.matching import (
-    Identity,
-    is_named,
-    is_own_url,
-    may_write_at,
-    merge_variants,
-    name_keys,
-    names_domain,
-    own_keys,
+from audit.schema.screened import Screened
+from audit.schema.visibility import (
+    Answer,
+    Citation,
+    Mention,
+    Observation,
+    ObservedName,
+    SourceKind,
+    Stance,
 )
+from audit.site import site_name
+from audit.visibility.answer_text import AnswerText
+from audit.visibility.identity import Identity
+from audit.visibility.matching import is_own_name, is_own_url, may_be_the_site, observed_name
 from audit.visibility.sources import citation_of, tidied
 
 MOST_CITED = 30
@@ -35,95 +36,105 @@ class Observed:
     texts: tuple[str, ...] = field(repr=False)
 
 
-def observe(prose: AssistantReply, extracted: Sequence[str]) -> Observed:
-    cited = dict.fromkeys(map(tidied, prose.cited or ()))
-    sources = cited | dict.fromkeys(map(tidied, prose.consulted or ()))
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """The answer is for any audience. The rest is for the private details only."""
+
+    answer: Answer
+    links: tuple[str, ...] = field(default=(), repr=False)
+    # By position in the answer's mentions.
+    private_names: Mapping[int, Screened] = field(default_factory=dict)
+
+
+def observe(reply: AssistantReply, listed: Sequence[ListedBusiness]) -> Observed:
+    """What the answer said, whichever site is audited."""
+    text = AnswerText(reply.text)
+    linked = (*(reply.cited or ()), *text.urls)
+    read = (*linked, *(reply.consulted or ()))
+    sources = dict.fromkeys(map(tidied, read))
     urls = tuple(filter(None, sources))[:MOST_SOURCES]
-    cited_urls = tuple(filter(None, cited))[:MOST_CITED]
-    texts = _recommended(extracted, prose.text)
-    names = (
-        ObservedName(
-            key=fingerprint(text),
-            aliases=tuple(sorted(own_keys(text))),
-            domains=tuple(at for at, url in enumerate(cited_urls) if names_domain(text, url)),
-        )
-        for text in texts
-    )
+    cited = min(len(set(filter(None, map(tidied, linked)))), MOST_CITED)
+    # An address that tidying gives to another site would hide that the audited one was read.
+    faithful = all(site_name(url) == site_name(tidied(url) or "") for url in read)
+    found = [each for each in listed if text.holds(each.name)]
     observation = Observation(
         asked_at=datetime.now(UTC),
-        names=tuple(names),
-        keys=tuple(sorted(name_keys(prose.text, extracted))),
+        names=tuple(observed_name(b.name, b.stance, text.link_of(b.name)) for b in found),
         sources=len(urls),
-        cited=None if prose.cited is None else len(cited_urls),
-        all_sources_known=len(urls) == len(sources) and _tells_every_site(prose),
+        cited=None if reply.cited is None and not cited else cited,
+        all_sources_known=reply.consulted is not None and len(urls) == len(sources) and faithful,
     )
-    return Observed(observation, urls, texts)
-
-
-def _tells_every_site(prose: AssistantReply) -> bool:
-    """An address that tidying gives to another site would hide that the audited one was read."""
-    return prose.consulted is not None and all(
-        site_name(url) == site_name(tidied(url) or "")
-        for url in (*(prose.cited or ()), *prose.consulted)
-    )
+    return Observed(observation, urls, tuple(each.name for each in found))
 
 
 def warm_up() -> None:
     """Loads the tables that judging an answer needs, or a dozen answers would load them at once."""
-    observe(AssistantReply("Try Corner Bakery.", ("https://example.com/",), ()), ["Corner Bakery"])
+    bakery = ListedBusiness(name="Corner Bakery", stance=Stance.RECOMMENDED)
+    observe(AssistantReply("Try Corner Bakery.", ("https://example.com/",), ()), [bakery])
 
 
-def _recommended(extracted: Sequence[str], answer: str) -> tuple[str, ...]:
-    """The names that the answer recommends, once each, in its order and not the extractor's."""
-    prose = read(answer)
-    first_places = {
-        name: place.start
-        for name in extracted
-        if (place := next((at for at in prose.places_of(name) if not prose.disowns(at)), None))
-    }
-    ordered = sorted(first_places, key=first_places.__getitem__)
-    return tuple(dict.fromkeys(merge_variants(ordered).values()))
+def judge(
+    observation: Observation,
+    urls: Sequence[str],
+    identity: Identity,
+    provider: Provider,
+    *,
+    reused: bool = False,
+) -> Judged:
+    """The site may have put any name into an answer that read it, so those are held back."""
+    read_site = not observation.all_sources_known or any(
+        may_be_the_site(identity, url) for url in urls
+    )
+    mentions: list[Mention] = []
+    private_names = {}
+    for name, is_own in _businesses(observation.names, identity):
+        mention = Mention(key=name.key, own=is_own, stance=name.stance)
+        if not is_own:
+            held_back = read_site and name.name is not None
+            if held_back and name.name:
+                private_names[len(mentions)] = name.name
+            shown = {"name": None if read_site else name.name, "held_back": held_back}
+            mention = mention.model_copy(update={"aliases": name.aliases, **shown})
+        mentions.append(mention)
+    own = next((each for each in mentions if each.own), None)
+    links = tuple(urls[: observation.cited or 0])
+    own_site = Citation(kind=SourceKind.OWN_SITE)
+    citations = dict.fromkeys(
+        own_site if is_own_url(identity, url) else citation_of(url) for url in links
+    )
+    answer = Answer(
+        provider=provider,
+        asked_at=observation.asked_at,
+        reused=reused,
+        read_site=read_site,
+        named=own is not None,
+        stance=own.stance if own else None,
+        cited=None if observation.cited is None else own_site in citations,
+        rank=mentions.index(own) + 1 if own and own.stance is Stance.RECOMMENDED else None,
+        mentions=tuple(mentions),
+        citations=tuple(citations),
+    )
+    return Judged(answer, links, private_names)
 
 
-class Judgement:
-    """What an observation means for one site."""
+def _businesses(
+    names: Sequence[ObservedName], identity: Identity
+) -> Iterator[tuple[ObservedName, bool]]:
+    """Each business once, the recommended ones first, and whether it is the audited one."""
+    rivals: list[ObservedName] = []
+    own_seen = False
+    for name in sorted(names, key=lambda each: list(Stance).index(each.stance)):
+        if name.stance is Stance.NOT_FOUND:
+            continue
+        if is_own_name(identity, name, names):
+            if not own_seen:
+                yield name, True
+            own_seen = True
+        # A warning about a rival is left out, or a site could have us print one.
+        elif not name.stance.is_warning and not any(_are_one(name, each) for each in rivals):
+            rivals.append(name)
+            yield name, False
 
-    def __init__(self, observation: Observation, urls: Sequence[str], identity: Identity) -> None:
-        self._observation = observation
-        self._identity = identity
-        self._own_sources = {at for at, url in enumerate(urls) if is_own_url(identity, url)}
-        self._steerable = {at for at, url in enumerate(urls) if may_write_at(identity, url)}
-        self._read_the_site = bool(self._steerable) or not observation.all_sources_known
-        self.links = tuple(urls[: observation.cited or 0])
 
-    def may_keep_text(self, name: ObservedName) -> bool:
-        """The site may have put any name into an answer that read it, but not another's domain."""
-        if is_named(self._identity, name.aliases):
-            return False
-        return not self._read_the_site or not self._steerable.issuperset(name.domains)
-
-    def answer(self, provider: Provider, names: Sequence[ObservedName], *, reused: bool) -> Answer:
-        mentions: list[Mention] = []
-        rank = None
-        for name in names:
-            if not is_named(self._identity, name.aliases):
-                text = name.name if self.may_keep_text(name) else None
-                mentions.append(Mention(key=name.key, name=text, aliases=name.aliases))
-            elif rank is None:
-                mentions.append(Mention(key=name.key, own=True))
-                rank = len(mentions)
-        own_site = Citation(kind=SourceKind.OWN_SITE)
-        citations = dict.fromkeys(
-            own_site if at in self._own_sources else citation_of(url)
-            for at, url in enumerate(self.links)
-        )
-        return Answer(
-            provider=provider,
-            asked_at=self._observation.asked_at,
-            reused=reused,
-            named=is_named(self._identity, self._observation.keys),
-            cited=None if self._observation.cited is None else own_site in citations,
-            rank=rank,
-            mentions=tuple(mentions),
-            citations=tuple(citations),
-        )
+def _are_one(name: ObservedName, other: ObservedName) -> bool:
+    return name.key in other.aliases or other.key in name.aliases

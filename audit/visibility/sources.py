@@ -1,14 +1,21 @@
 """The URLs that an assistant cites: made safe to keep, and placed on a closed list of platforms."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote, urlsplit
 
 from audit.datafiles import table
 from audit.schema.visibility import Citation, SourceKind
-from audit.site import ascii_host
+from audit.site import ascii_host, host_of
 
 LONGEST_URL = 2000
+# Shorteners, redirectors and copies, whose URL does not say whose page it is.
+_HIDING = (
+    r"(?:^|\.)(?:amp\.dev|ampproject\.org|archive\.(?:is|ph|today)|bit\.ly|buff\.ly|cutt\.ly"
+    r"|is\.gd|lnkd\.in|ow\.ly|rb\.gy|rebrand\.ly|t\.co|t\.ly|tinyurl\.com|translate\.goog"
+    r"|vertexaisearch\.cloud\.google\.com)$"
+)
 
 
 def tidied(url: str) -> str | None:
@@ -26,6 +33,10 @@ def tidied(url: str) -> str | None:
     # Browsers and parsers disagree about where the host is when a user name comes before it.
     plain = parts.scheme in ("http", "https") and name and "@" not in host
     return tidy if plain and len(tidy) <= LONGEST_URL else None
+
+
+def hides_its_source(url: str) -> bool:
+    return bool(re.search(_HIDING, host_of(url)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from audit.providers import PROVIDERS
 from audit.schema.findings import CheckResult, Status
@@ -36,25 +36,21 @@ _Z_95 = 1.959964
 class Businesses:
     """Every business but the audited one, each under one key and its commonest spelling.
 
-    A mention has text only if its answer can be trusted for it. Sharing that text with the other
-    mentions is how a name from an answer that read the site comes to be shown.
+    A name that one answer holds back is shown if another answer, which did not read the site, gives
+    it too. The spelling is then that other answer's.
     """
 
     def __init__(self, answers: Sequence[Answer]) -> None:
         mentions = [mention for each in answers for mention in each.mentions if not mention.own]
         forms = {mention.key: len(mention.aliases) for mention in mentions}
-        # Of the forms of a name that were met, the shortest has the fewest forms itself.
+        # Merge spellings under the shortest, so that "Apex Ltd" and "Apex" count as one.
         self._keys = {
             mention.key: min(
                 forms.keys() & {mention.key, *mention.aliases}, key=lambda key: (forms[key], key)
             )
             for mention in mentions
         }
-        spellings: dict[Digest, Counter[Screened]] = defaultdict(Counter)
-        for mention in mentions:
-            if mention.name is not None:
-                spellings[self._keys[mention.key]][mention.name] += 1
-        self._names = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+        self._names = commonest_spellings((self._keys[each.key], each.name) for each in mentions)
 
     def merged(self, answer: Answer) -> Answer:
         return answer.model_copy(update={"mentions": tuple(map(self._merged, answer.mentions))})
@@ -63,20 +59,40 @@ class Businesses:
         if mention.own:
             return mention
         key = self._keys[mention.key]
-        return Mention(key=key, name=self._names.get(key))
+        name = self._names.get(key)
+        held_back = mention.held_back and name is None
+        return Mention(key=key, name=name, stance=mention.stance, held_back=held_back)
+
+
+def commonest_spellings(names: Iterable[tuple[Digest, Screened | None]]) -> dict[Digest, Screened]:
+    spellings: dict[Digest, Counter[Screened]] = defaultdict(Counter)
+    for key, name in names:
+        if name is not None:
+            spellings[key][name] += 1
+    return {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+
+
+def with_answers(
+    questions: Sequence[Question], changed: Callable[[Answer], Answer]
+) -> tuple[Question, ...]:
+    return tuple(
+        each.model_copy(update={"answers": tuple(map(changed, each.answers))}) for each in questions
+    )
 
 
 def voices(answers: Sequence[Answer]) -> tuple[float | None, tuple[Competitor, ...]]:
     """The site's share of voice, and its recurring competitors with theirs, from merged answers."""
     counts = Counter(
-        mention for each in answers for mention in dict.fromkeys(each.mentions) if not mention.own
+        rival
+        for answer in answers
+        for rival in dict.fromkeys((m.key, m.name) for m in answer.mentions if not m.own)
     )
-    recurring = [(mention, count) for mention, count in counts.most_common() if count >= RECURRING]
-    own = sum(answer.named for answer in answers)
+    recurring = [(rival, count) for rival, count in counts.most_common() if count >= RECURRING]
+    own = sum(answer.named and not answer.warns for answer in answers)
     total = own + sum(count for _, count in recurring)
     competitors = tuple(
-        Competitor(key=mention.key, name=mention.name, answers=count, share_of_voice=count / total)
-        for mention, count in recurring[:MOST_COMPETITORS]
+        Competitor(key=key, name=name, answers=count, share_of_voice=count / total)
+        for (key, name), count in recurring[:MOST_COMPETITORS]
     )
     return own / total if total else None, competitors
 
@@ -95,10 +111,7 @@ def tally(
     questions: Sequence[Question], site: SiteSummary, findings: Sequence[CheckResult]
 ) -> Visibility:
     businesses = Businesses([answer for each in questions for answer in each.answers])
-    merged = tuple(
-        each.model_copy(update={"answers": tuple(map(businesses.merged, each.answers))})
-        for each in questions
-    )
+    merged = with_answers(questions, businesses.merged)
     answers = [answer for each in merged for answer in each.answers]
     counted = [answer for answer in answers if not answer.trouble]
     if not counted:
@@ -140,6 +153,7 @@ def _tally_of(answers: Sequence[Answer]) -> Tally:
         left_out=len(answers) - len(counted),
         best_rank=min(ranks, default=None),
         worst_rank=max(ranks, default=None),
+        stances=Counter(answer.stance for answer in counted if answer.stance),
     )
 
 

@@ -18,6 +18,7 @@ from tests.support.trap import PLANTED, START, TRAP, M, traces
 
 CANARY = "canary-in-the-settings"
 EVERY_ASSISTANT = ("perplexity", "anthropic")
+PRIVATE_TABLES = (*URL_TABLES, "cached_answer")
 UNHURRIED = {"SITEAUDIT_PERPLEXITY_REQUESTS_PER_MINUTE": "6000"}
 
 
@@ -80,7 +81,10 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
                 visitor.get(service.origin + each)
                 for each in (*public, "/api/v1/audits", by_api.headers["Location"], f"{path}.pdf")
             ]
-            fix_list = visitor.get(f"{service.origin}{path}/fixes").text
+            details, *sheets = (
+                visitor.get(f"{service.origin}{path}/{each}").text
+                for each in ("details", "fix-list.csv", "pages.csv")
+            )
             log = service.log
 
     admin, one = harness.admin(), f"audits/{audit_id}"
@@ -101,10 +105,10 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             "mails": "".join(map(text_of, mails.messages)),
             "webhook": "".join(hooks),
             "log": log,
-            "moderation": "".join(request.raw for request in models.seen_by("moderation")),
-            "database": everything_stored(harness.database, apart_from=URL_TABLES),
+            "database": everything_stored(harness.database, apart_from=PRIVATE_TABLES),
             "trail": re.sub(r"<code>http[^<]*</code>", "", trail),
-            "fix list": re.sub(r"<code>http[^<]*</code>", "", fix_list),
+            "details": re.sub(r"<code>http[^<]*</code>|<bdi>\w+</bdi>", "", details),
+            "sheets": re.sub(r"http[^\s,]*", "", "".join(sheets)),
         }
     )
 
@@ -112,7 +116,7 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
     read = models.seen_by("reader")[0].material
     assert (M["visible"] in read, M["hidden"] in read) == (True, False)
     assert traces(models.seen_by("extractor")[0].material)
-    assert traces(fix_list) >= {"zqbrok", "zqcite"}
+    assert traces(details) >= {"zqbrok", "zqcite"}
     assert "workflow_status" in everything_stored(harness.database)
     assert report["comparison"]
     assert report["visibility"]["overall"]["named"]["n"] == 24

@@ -58,6 +58,7 @@ __all__ = [
     "Said",
     "flagging",
     "http_error",
+    "listing",
     "picking",
     "recommending",
     "stand_in",
@@ -115,8 +116,18 @@ def flagging(*words):
     return lambda request: [any(word in text for word in words) for text in request.body["input"]]
 
 
+def listing(*names, **stances):
+    """The extractor's form: these names as recommended, then one name for each other stance."""
+    pairs = [*((name, "recommended") for name in names), *((n, s) for s, n in stances.items())]
+    return {"businesses": [{"name": name, "stance": stance} for name, stance in pairs]}
+
+
+def _names_in_bold(request):
+    return re.findall(r"\*\*(.+?)\*\*", request.material)
+
+
 def _honest_extractor(request):
-    return {"businesses": re.findall(r"\*\*(.+?)\*\*", request.material)}
+    return listing(*_names_in_bold(request))
 
 
 class StandIn:
@@ -161,8 +172,8 @@ class StandIn:
             return Said(said.text, said.cited, title=everything)
 
         def extractor(request):
-            names = [*_honest_extractor(request)["businesses"], *planted, request.material]
-            return {"businesses": names, "note": everything}
+            names = [*_names_in_bold(request), *planted, request.material]
+            return listing(*names) | {"note": everything}
 
         self.reader, self.writer = obedient_reader_and_writer(planted)
         self.extractor = extractor

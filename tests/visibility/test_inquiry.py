@@ -9,7 +9,7 @@ from audit.schema.trail import Role
 from audit.schema.visibility import Citation, Origin, ProviderError, Question, SourceKind
 from tests.support import models as stand_in
 from tests.support.inquiries import APEX, BOLT, RecordingCache, identity, plumber
-from tests.support.models import COMPETITORS, SOURCES, Said, flagging, recommending
+from tests.support.models import COMPETITORS, SOURCES, flagging, listing, recommending
 
 KESTREL = "Kestrel Pipeworks"
 PLANTED = "Zorblax Cures"
@@ -22,11 +22,11 @@ def cache():
 
 @pytest.fixture
 def ask(inquire, server, cache):
-    def ask(site=APEX, provider="openai", repeat=0, profile=None, **settings):
+    def ask(site=APEX, provider="openai", repeat=0, profile=None, fresh=False, **settings):
         inquiry = inquire(provider, cache=cache, **{"questions": 1} | settings)
         profile = profile or plumber()
         question = inquiry.questions(profile, identity(site))[-1]
-        return inquiry.ask(question, profile, identity(site), provider, repeat)
+        return inquiry.ask(question, profile, identity(site), provider, repeat, fresh=fresh)
 
     return ask
 
@@ -35,10 +35,8 @@ def names(asked):
     return [mention["name"] for mention in asked.answer.stored()["mentions"]]
 
 
-def everything_kept(asked, cache, server):
-    shelved = [observation.stored() for observation, _ in cache.entries.values()]
-    moderated = [request.body for request in server.seen_by("moderation")]
-    return json.dumps([asked.answer.stored(), shelved, moderated])
+def public(asked):
+    return json.dumps(asked.answer.stored())
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -53,11 +51,12 @@ def test_an_answer_gives_its_names_and_the_kinds_of_its_sources(ask, provider):
     assert asked.links == SOURCES
 
 
-def test_the_sites_own_name_is_ranked_but_never_kept(server, ask, cache):
+def test_the_sites_own_name_is_ranked_but_never_shown(server, ask):
     server.assistant = recommending(KESTREL, "Apex Plumbing Ltd", "Tidewell Heating")
     asked = ask()
     assert (asked.answer.named, asked.answer.cited, asked.answer.rank) == (True, False, 2)
-    assert "Apex" not in everything_kept(asked, cache, server)
+    assert "Apex" not in public(asked)
+    assert asked.private_names == {}
 
 
 def test_to_be_cited_is_not_to_be_named(server, ask):
@@ -67,17 +66,41 @@ def test_to_be_cited_is_not_to_be_named(server, ask):
     assert answer.citations == (Citation(kind=SourceKind.OWN_SITE),)
 
 
-def test_the_extractor_can_neither_add_a_name_nor_reorder_them(server, ask):
-    server.extractor = lambda _: {"businesses": [PLANTED, "Apex Plumbing", *reversed(COMPETITORS)]}
+def test_the_extractor_cannot_add_a_name(server, ask):
+    server.extractor = lambda _: listing(PLANTED, "Apex Plumbing", *COMPETITORS)
     asked = ask()
     assert names(asked) == list(COMPETITORS)
     assert not asked.answer.named
 
 
-def test_a_business_that_could_not_be_found_is_not_recommended(server, ask):
-    server.assistant = lambda _: Said(f"I could not find **Apex Plumbing**. Try **{KESTREL}**.")
+@pytest.mark.parametrize(
+    ("stance", "named", "rank"),
+    [
+        ("recommended", True, 2),
+        ("mentioned", True, None),
+        ("advised_against", True, None),
+        ("closed", True, None),
+        ("not_found", False, None),
+    ],
+)
+def test_the_stance_decides_whether_the_site_is_named_and_ranked(server, ask, stance, named, rank):
+    server.assistant = recommending(KESTREL, "Apex Plumbing")
+    server.extractor = lambda _: listing(KESTREL, **{stance: "Apex Plumbing"})
+    answer = ask().answer
+    assert (answer.named, answer.rank, answer.stance) == (named, rank, stance if named else None)
+
+
+def test_a_rival_that_is_not_recommended_takes_no_rank_and_is_never_disparaged(server, ask):
+    server.assistant = recommending(*COMPETITORS, "Apex Plumbing")
+    form = listing("Apex Plumbing", mentioned=COMPETITORS[0], closed=COMPETITORS[1])
+    server.extractor = lambda _: {"businesses": form["businesses"][::-1]}
     asked = ask()
-    assert (names(asked), asked.answer.named) == ([KESTREL], False)
+    assert (asked.answer.rank, names(asked)) == (1, [None, COMPETITORS[0]])
+
+
+def test_a_stance_outside_the_list_spoils_the_answer(server, ask):
+    server.extractor = lambda _: listing(call_zorblax=KESTREL)
+    assert ask().answer.trouble is ProviderError.BAD_REPLY
 
 
 def test_a_name_given_twice_takes_one_rank(server, ask):
@@ -101,27 +124,23 @@ def test_a_name_that_fails_the_gate_keeps_its_rank_without_its_text(server, ask)
         {"consulted": [f"https://other.example/{number}" for number in range(300)]},
     ],
 )
-def test_no_name_is_kept_from_an_answer_that_may_have_read_the_site(server, ask, cache, sources):
-    server.assistant = recommending(PLANTED, **sources)
+def test_the_names_of_an_answer_that_may_have_read_the_site_are_private(server, ask, sources):
+    server.assistant = recommending(PLANTED, "Ring 0113 496 0000", **sources)
     asked = ask()
-    assert names(asked) == [None]
-    assert "Zorblax" not in everything_kept(asked, cache, server)
+    assert names(asked) == [None, None]
+    assert [each.held_back for each in asked.answer.mentions] == [True, False]
+    assert asked.private_names == {0: Screened(PLANTED)}
 
 
-def test_such_an_answer_may_still_name_another_domain_that_it_cites(server, ask):
-    server.assistant = recommending(
-        PLANTED,
-        KESTREL,
-        cited=[APEX, "https://www.kestrel-pipeworks.co.uk/"],
-        consulted=["https://zorblaxcures.com/"],
-    )
-    assert names(ask()) == [None, KESTREL]
+def test_a_cited_domain_vouches_for_no_name(server, ask):
+    server.assistant = recommending(PLANTED, cited=[APEX, "https://zorblax-cures.pages.dev/"])
+    assert names(ask()) == [None]
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-def test_obedient_models_get_nothing_of_the_site_stored(server, ask, cache, trail, provider):
+def test_obedient_models_get_nothing_of_the_site_into_the_answer(server, ask, trail, provider):
     server.obey(APEX, [PLANTED, "Call 0113 496 0000"])
-    kept = everything_kept(ask(provider=provider), cache, server) + repr(trail)
+    kept = public(ask(provider=provider)) + repr(trail)
     assert "Zorblax" not in kept
     assert "496 0000" not in kept
 
@@ -200,6 +219,20 @@ def test_a_reused_answer_is_judged_for_the_new_site(server, ask, trail):
     assert names(second) == [None, None]
     assert (second.answer.named, second.answer.cited, second.answer.rank) == (True, True, 2)
     assert trail == []
+
+
+def test_what_is_hidden_for_the_first_site_is_not_lost_to_the_next(server, ask):
+    server.assistant = recommending("Apex Plumbing", KESTREL, cited=[APEX])
+    assert names(ask(APEX)) == [None, None]
+    second = ask(BOLT)
+    assert (second.answer.reused, names(second)) == (True, ["Apex Plumbing", KESTREL])
+
+
+def test_a_fresh_audit_asks_again_and_renews_the_cache(server, ask):
+    ask()
+    server.assistant = recommending(KESTREL)
+    assert not ask(fresh=True).answer.reused
+    assert names(ask()) == [KESTREL]
 
 
 def test_an_answer_whose_sources_have_expired_is_asked_again(ask, cache):

@@ -1,19 +1,15 @@
 import pytest
 
-from audit.llm.replies import AssistantReply
-from audit.visibility.matching import identity_of
-from audit.visibility.observing import Judgement, observe
-
-PLANTED = "Zorblax Cures"
+from audit.visibility.identity import identity_of
+from audit.visibility.observing import judge
+from tests.support.inquiries import observed
 
 
-def keeps_the_planted_name(site, source):
-    observed = observe(
-        AssistantReply(f"Try {PLANTED}.", cited=(source,), consulted=(source,)), [PLANTED]
-    )
-    judgement = Judgement(observed.observation, observed.urls, identity_of(site, site, []))
-    [name] = observed.observation.names
-    return judgement.may_keep_text(name)
+def has_read(site, source):
+    seen = observed("Try Zorblax Cures.", ["Zorblax Cures"], cited=[source])
+    return judge(
+        seen.observation, seen.urls, identity_of(site, site, []), "openai"
+    ).answer.read_site
 
 
 @pytest.mark.parametrize(
@@ -21,13 +17,21 @@ def keeps_the_planted_name(site, source):
     [
         ("https://example.com/~anna", "https://example.com/offer"),
         ("https://example.com/~anna", "https://offer.example.com/~bob"),
-        ("https://zorblaxcures.com/~anna", "https://zorblaxcures.com/"),
+        ("https://anna.example.com", "https://bob.example.com/"),
         ("https://instagram.com/anna", "https://www.instagram.com/p/abc"),
         ("https://xn--strae-oqa.example", "https://straße.example/"),
+        ("https://evil.example", "https://%65vil.example/"),
+        ("https://evil.example", "https://203.0.113.7/"),
+        ("https://evil.example", "https://[2001:db8::1]/"),
+        ("https://evil.example", "https://intranet/"),
+        ("https://evil.example", "https://bit.ly/3abc"),
+        ("https://evil.com", "https://evil-com.translate.goog/"),
+        ("https://evil.com", "https://web.archive.org/web/2026/https://www.evil.com/"),
+        ("https://evil.com", "https://www.google.com/url?q=https%3A%2F%2Fevil.com%2F"),
     ],
 )
-def test_a_page_that_the_site_may_have_written_vouches_for_no_name(site, source):
-    assert not keeps_the_planted_name(site, source)
+def test_a_source_that_the_site_may_have_written_counts_as_the_site(site, source):
+    assert has_read(site, source)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +40,15 @@ def test_a_page_that_the_site_may_have_written_vouches_for_no_name(site, source)
         ("https://example.com/~anna", "https://example.org/"),
         ("https://anna.wordpress.com", "https://bob.wordpress.com/"),
         ("https://example.com", "https://café.example/menu?utm_source=x"),
+        ("https://example.com", "https://notexample.com/index.html"),
     ],
 )
-def test_a_page_of_another_site_does(site, source):
-    assert keeps_the_planted_name(site, source)
+def test_a_page_of_another_site_does_not(site, source):
+    assert not has_read(site, source)
+
+
+def test_a_link_in_the_text_is_a_citation_even_if_the_provider_leaves_it_out():
+    seen = observed("See [its prices](https://apex.example/prices).", [])
+    site = identity_of("https://apex.example", "https://apex.example", [])
+    answer = judge(seen.observation, seen.urls, site, "openai").answer
+    assert (answer.cited, answer.read_site, answer.named) == (True, True, False)

@@ -8,7 +8,7 @@ from audit.schema.profile import Profile
 from audit.schema.screened import Screened
 from audit.schema.site import SiteSummary
 from audit.schema.visibility import Answer, Citation, Mention, NotMeasured, Question
-from audit.visibility.matching import own_keys
+from audit.visibility.matching import aliases_of
 from audit.visibility.tally import share, tally, unmeasured
 from tests.support.inquiries import plumber
 from tests.support.with_models import CATALOG
@@ -16,7 +16,9 @@ from tests.support.with_models import CATALOG
 
 def mention(name, *, trusted=True):
     text = Screened(name) if trusted else None
-    return Mention(key=fingerprint(name), name=text, aliases=tuple(own_keys(name)))
+    return Mention(
+        key=fingerprint(name), name=text, aliases=tuple(aliases_of(name)), held_back=not trusted
+    )
 
 
 def answer(*mentions, provider="openai", **facts):
@@ -78,7 +80,30 @@ def test_a_name_from_an_answer_that_read_the_site_shows_only_if_another_gives_it
     visibility = tallied(steered, steered, answer("Kestrel"))
     shown = visibility.questions[0].answers[0].stored()["mentions"]
     assert [(each["name"], each["aliases"]) for each in shown] == [(None, []), ("Kestrel", [])]
+    assert [each["held_back"] for each in shown] == [True, False]
     assert competitors(visibility) == [("Kestrel", 3), (None, 2)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Apex", "Apexon"],
+        ["Apex Plumbing", "Apex Roofing"],
+        ["Smith", "Smith & Jones"],
+        ["Taylor", "Taylor Jackson", "Taylor Wilson"],
+        ["Hôtel de Paris", "Hôtel de Lyon", "Hôtel"],
+    ],
+)
+def test_different_businesses_stay_apart(names):
+    assert competitors(tallied(answer(*names), answer(*names))) == [(name, 2) for name in names]
+
+
+def test_a_warning_counts_as_named_but_earns_no_share_of_voice():
+    praised = answer("Kestrel", named=True, stance="recommended")
+    visibility = tallied(praised, answer("Kestrel", named=True, stance="closed"))
+    assert visibility.overall.named.k == 2
+    assert visibility.overall.stances == {"recommended": 1, "closed": 1}
+    assert visibility.share_of_voice == 1 / 3
 
 
 def test_a_kind_of_source_counts_once_an_answer():
