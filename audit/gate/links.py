@@ -10,10 +10,17 @@ _SURE_ENDINGS = (
     "com|net|org|info|biz|xyz|io|fr|uk|eu|ru|cn|nl|ch|gov|edu|ком|рф|ру"
     "|example|invalid|test|onion|local|localhost"
 )
-_DOT_WORDS = "dot|d0t|dott|punkt|punt|kropka|tecka|nokta|piste|prick|titik|точка|period|fullstop"
 # These also mean a place or a stitch: "point de vente", "Five Point Dental".
 _POINT_WORDS = "point|punto|ponto|pt"
 _SMALL_WORDS = "de|do|es|in|to|at|is|it|la|me|my|no|by|se|si|be|as|so|us|au|et|al"
+# Many endings are nouns, and "period" is also said of old things and of a stretch of time.
+_PERIOD = (
+    rf"period(?! (?:{_SMALL_WORDS}) \w| (?:propert|home|house|furniture|kitchen|style|design"
+    r"|lighting|glass|clothing|fashion|jewelry|care|health))"
+)
+_DOT_WORDS = (
+    f"dot|d0t|dott|punkt|punt|kropka|tecka|nokta|piste|prick|titik|точка|fullstop|{_PERIOD}"
+)
 _LINK = (
     r"(?i)\b(?:h[tx]{2}ps?|ftp|w{3}|w w w|triple[ -]w|xn--)|\b(?:mailto|javascript|vbscript):|//|:/"
     r"|\b(?:data|file|tel|sms|about|blob|intent|magnet|bitcoin):\S|[a-z]{2}:[a-z]{2}"
@@ -47,7 +54,7 @@ _HANDLE_WORDS = "id|handle|user|username|pseudo|identifiant|usuario|nutzername|b
 # Customers do ask who can advertise or sell on a platform, or what works with it.
 _PLATFORM_WORK = (
     r"ads?|advert\w+|marketing|campa\w+|sell\w*|shops?|boutique|publici\w+|pubs?|vend\w+|werb\w+"
-    r"|anuncios|agenc\w+|agentur|manage\w*|ger(?:e|er)|videos?|tools?|outils?|software|logiciels?"
+    r"|anuncios|agenc\w+|agentur|manage\w*|ger(?:e|er)|videos?|content|contenus?|photo\w+|posts?|tools?|outils?|software|logiciels?"
     r"|apps?|crm|integr\w+|service client|support|accept\w*"
 )
 # Words run together, as in an account's name, and longer than most real ones.

@@ -11,6 +11,7 @@ from text_to_num import text2num
 
 from audit.datafiles import table
 from audit.gate.characters import plain
+from audit.gate.figures import shortened
 from audit.schema.trail import TextField
 
 SHORTEST_PHONE_NUMBER = 7
@@ -24,10 +25,6 @@ _LANGUAGES = ("en", "fr", "es", "de", "pt", "it", "nl")
 _WORD = r"(?:[^\W_]|[\u0900-\u0e7f])+"
 _LIKE_DIGITS = "OoØøОоΟοIІΙıłlZЗ"
 _ALWAYS_OPEN = r"\b24 ?(?:h|hrs?)? ?[/-] ?(?:7|24)\b|\b7 ?j ?/ ?7\b"
-_THOUSANDS = r"(?<![\d,.])([1-9]\d{0,2})(?:[,. ']?000)+(?![,. ]?\d)"
-_CLOCK = r"(?<![\d:])(?:[01]?\d|2[0-3])[:h](?:00|15|30|45)(?![\d:])"
-# In "for 100 to 150 guests", these are not a four and a two.
-_PREPOSITION = r"\b(?:to|for)(?= [€$£]?\d\d)"
 _FREEPHONE = r"0\d{2,3}|1[38]00|8(?:00|33|44|55|66|77|88)"
 _VANITY = (
     r"\b1 ?[-(]\d{3}[-. )]*[A-Za-z]{2}|\b1[. ]\d{3}[-. ]?[A-Z]{3}"
@@ -76,9 +73,7 @@ def holds_phone_number(field: TextField, text: str) -> bool:
     if re.search(_VANITY, text) or re.search(_SHORT_CODE, text):
         return True
     if field is TextField.QUESTION:
-        # Two prices or two times make a range. More could spell a number.
-        text = re.sub(_CLOCK, "1", re.sub(_THOUSANDS, r"\1 x", text, count=2), count=2)
-        text = re.sub(_PREPOSITION, "and", text)
+        text = shortened(text)
     tokens = _tokens(text)
     if any(map(_can_be_dialled, _runs(tokens))):
         return True
