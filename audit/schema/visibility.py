@@ -107,6 +107,8 @@ class Mention(Record):
     stance: Stance = Stance.RECOMMENDED
     # Its name is only in the private details.
     held_back: bool = False
+    # The `owner_key` of a rival's own site, if the answer cites it.
+    site: Digest | None = None
     # Hashes of its shorter forms, kept only until the tally has merged spelling variants.
     aliases: tuple[Digest, ...] = ()
 
@@ -212,6 +214,8 @@ class ObservedName(Record):
     # The `scope_keys` of where the name links to.
     link: tuple[Digest, ...] = ()
     link_bears_name: bool = False
+    # Which of the cited sources is its own site.
+    source: Count | None = None
     name: Screened | None = None
 
 

@@ -1,7 +1,7 @@
 """Chooses an audit's questions, and puts each to every assistant."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -69,9 +69,15 @@ class Inquiry:
     quarantined: Quarantined | None = None
 
     def ask_all(
-        self, profile: Profile, identity: Identity, runner: Runner, *, fresh: bool = False
+        self,
+        profile: Profile,
+        identity: Identity,
+        runner: Runner,
+        *,
+        fresh: bool = False,
+        on_answer: Callable[[Answer, Sequence[str]], None] = lambda *_: None,
     ) -> list[Question]:
-        """With `fresh`, no cached answer is used."""
+        """With `fresh`, no cached answer is used. `on_answer` also gets the cited URLs."""
 
         def make_plan(note: Note) -> Plan:
             runner.progress(Stage.WRITING, 0, 1)
@@ -90,6 +96,7 @@ class Inquiry:
                     for position, name in asked.private_names.items()
                 ]
             )
+            on_answer(asked.answer, asked.links)
             runner.progress(Stage.ASKING, next(finished), len(steps))
             return asked.answer
 

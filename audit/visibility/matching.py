@@ -4,13 +4,13 @@ A name becomes hashes that do not depend on any site, so that they can be cached
 the next site of the same trade.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from audit.names import Words, core_words, fingerprint, key_of, words_of
 from audit.schema.record import Digest
-from audit.schema.visibility import ObservedName, Stance
-from audit.site import host_key, registrable_domain
+from audit.schema.visibility import ObservedName, SourceKind, Stance
+from audit.site import host_key, owner_key, registrable_domain
 from audit.visibility.answer_text import domains_in, url_of
 from audit.visibility.identity import (
     LONGEST_NAME,
@@ -21,7 +21,7 @@ from audit.visibility.identity import (
     parts_of,
     scope_keys,
 )
-from audit.visibility.sources import hides_its_source
+from audit.visibility.sources import citation_of, hides_its_source
 
 __all__ = ["Identity"]
 
@@ -35,7 +35,7 @@ _OTHER_TRADES = frozenset({
 # fmt: on
 
 
-def observed_name(name: str, stance: Stance, link: str | None) -> ObservedName:
+def observed_name(name: str, stance: Stance, link: str | None, source: int | None) -> ObservedName:
     """Without its text, which the gate has yet to admit."""
     core = core_words(words_of(name))
     openings = (core[:end] for end in range(2, len(core)) if _OTHER_TRADES.isdisjoint(core[end:]))
@@ -46,7 +46,19 @@ def observed_name(name: str, stance: Stance, link: str | None) -> ObservedName:
         openings=tuple(map(key_of, openings)),
         link=scope_keys(link) if link else (),
         link_bears_name=bool(link and _bears(link, core)),
+        source=source,
     )
+
+
+def own_source(name: str, links: Mapping[str, str | None], cited: Sequence[str]) -> int | None:
+    """Which cited source is this business's own site. `links` has each name of the answer."""
+    owners = {each: owner_key(link) for each, link in links.items() if link}
+    unshared = owners.get(name) if list(owners.values()).count(owners.get(name, "")) == 1 else None
+    for at, url in enumerate(cited):
+        is_its_own = owner_key(url) == unshared or fingerprint(name) == _domain_key(url)
+        if is_its_own and citation_of(url).kind is SourceKind.OTHER and not hides_its_source(url):
+            return at
+    return None
 
 
 def aliases_of(name: str) -> frozenset[Digest]:
@@ -105,6 +117,10 @@ def name_keys(question: str, _: object = ()) -> Iterator[Digest]:
 
 def _is_own_scope(identity: Identity, scopes: Sequence[Digest]) -> bool:
     return not set(identity.sites).isdisjoint(scopes)
+
+
+def _domain_key(url: str) -> Digest:
+    return key_of(core_words(domain_words(url)))
 
 
 def _bears(url: str, core: Words) -> bool:

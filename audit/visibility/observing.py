@@ -17,10 +17,16 @@ from audit.schema.visibility import (
     SourceKind,
     Stance,
 )
-from audit.site import site_name
+from audit.site import host_key, owner_key, site_name
 from audit.visibility.answer_text import AnswerText
 from audit.visibility.identity import Identity
-from audit.visibility.matching import is_own_name, is_own_url, may_be_the_site, observed_name
+from audit.visibility.matching import (
+    is_own_name,
+    is_own_url,
+    may_be_the_site,
+    observed_name,
+    own_source,
+)
 from audit.visibility.sources import citation_of, tidied
 
 MOST_CITED = 30
@@ -57,9 +63,14 @@ def observe(reply: AssistantReply, listed: Sequence[ListedBusiness]) -> Observed
     # An address that tidying gives to another site would hide that the audited one was read.
     faithful = all(site_name(url) == site_name(tidied(url) or "") for url in read)
     found = [each for each in listed if text.holds(each.name)]
+    links = {each.name: text.link_of(each.name) for each in found}
+    names = (
+        observed_name(b.name, b.stance, links[b.name], own_source(b.name, links, urls[:cited]))
+        for b in found
+    )
     observation = Observation(
         asked_at=datetime.now(UTC),
-        names=tuple(observed_name(b.name, b.stance, text.link_of(b.name)) for b in found),
+        names=tuple(names),
         sources=len(urls),
         cited=None if reply.cited is None and not cited else cited,
         all_sources_known=reply.consulted is not None and len(urls) == len(sources) and faithful,
@@ -88,14 +99,23 @@ def judge(
     mentions: list[Mention] = []
     private_names = {}
     for name, is_own in _businesses(observation.names, identity):
-        mention = Mention(key=name.key, own=is_own, stance=name.stance)
-        if not is_own:
-            held_back = read_site and name.name is not None
-            if held_back and name.name:
-                private_names[len(mentions)] = name.name
-            shown = {"name": None if read_site else name.name, "held_back": held_back}
-            mention = mention.model_copy(update={"aliases": name.aliases, **shown})
-        mentions.append(mention)
+        if is_own:
+            mentions.append(Mention(key=name.key, own=True, stance=name.stance))
+            continue
+        if read_site and name.name:
+            private_names[len(mentions)] = name.name
+        source = None if name.source is None else urls[name.source]
+        is_elsewhere = source and host_key(source) not in identity.domains
+        mentions.append(
+            Mention(
+                key=name.key,
+                name=None if read_site else name.name,
+                stance=name.stance,
+                held_back=len(mentions) in private_names,
+                site=owner_key(source) if source and is_elsewhere else None,
+                aliases=name.aliases,
+            )
+        )
     own = next((each for each in mentions if each.own), None)
     links = tuple(urls[: observation.cited or 0])
     own_site = Citation(kind=SourceKind.OWN_SITE)

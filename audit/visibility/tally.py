@@ -61,7 +61,8 @@ class Businesses:
         key = self._keys[mention.key]
         name = self._names.get(key)
         held_back = mention.held_back and name is None
-        return Mention(key=key, name=name, stance=mention.stance, held_back=held_back)
+        merged = {"key": key, "name": name, "held_back": held_back, "aliases": ()}
+        return mention.model_copy(update=merged)
 
 
 def commonest_spellings(names: Iterable[tuple[Digest, Screened | None]]) -> dict[Digest, Screened]:

@@ -1,5 +1,6 @@
 import pytest
 
+from audit.site import owner_key
 from audit.visibility.identity import identity_of
 from audit.visibility.observing import judge
 from tests.support.inquiries import observed
@@ -52,3 +53,23 @@ def test_a_link_in_the_text_is_a_citation_even_if_the_provider_leaves_it_out():
     site = identity_of("https://apex.example", "https://apex.example", [])
     answer = judge(seen.observation, seen.urls, site, "openai").answer
     assert (answer.cited, answer.read_site, answer.named) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "cited", "site"),
+    [
+        ("[Bolt](https://bh.example/a), Crown", [], "https://bh.example"),
+        ("[Bolt](http://127.0.0.2:8123/), Crown", [], "http://127.0.0.2"),
+        ("Bolt, Crown", ["https://crown.example", "https://bolt.example"], "https://bolt.example"),
+        ("Bolt, Crown", ["https://bolton.example"], None),
+        ("[Bolt](https://www.yell.com/biz/bolt), Crown", [], None),
+        ("[Bolt](https://tinyurl.com/bolt), Crown", [], None),
+        ("[Bolt](https://guide.example/1), [Crown](https://guide.example/2)", [], None),
+        ("[Bolt](https://apex.example/1), [Crown](https://apex.example/2)", [], None),
+    ],
+)
+def test_a_rivals_site_is_known_by_its_link_or_by_a_domain_of_its_name(text, cited, site):
+    seen = observed(text, ["Bolt", "Crown"], cited)
+    apex = identity_of("https://apex.example", "https://apex.example", [])
+    bolt, _ = judge(seen.observation, seen.urls, apex, "openai").answer.mentions
+    assert bolt.site == (site and owner_key(site))
