@@ -85,6 +85,16 @@ def broken_rules(field: TextField, texts: Sequence[str]) -> list[Rule | None]:
             rules[kept[piece]] = Rule.JOINED
 
 
+def refused_questions(texts: Sequence[str]) -> list[str]:
+    """For whoever wrote these questions: which will not be asked, and by what rule."""
+    rules = broken_rules(TextField.QUESTION, [text.strip() for text in texts])
+    return [
+        f"question {number} is not asked: it breaks the gate's rule `{rule}` (see docs/gate.md)"
+        for number, rule in enumerate(rules, 1)
+        if rule
+    ]
+
+
 @lru_cache(maxsize=8192)
 def _judge(field: TextField, text: str) -> Rule | None:
     text = unicodedata.normalize("NFC", text)

@@ -10,8 +10,10 @@ from threading import Thread
 from typing import Protocol
 
 from audit.gate.release import Gate, MemoryVerdicts, Quarantined, Verdicts
+from audit.gate.rules import refused_questions
 from audit.llm.assistants import Place
 from audit.llm.extractor import extract
+from audit.logs import log
 from audit.models import Models
 from audit.profile.questions import market_of
 from audit.profile.trades import trades
@@ -67,6 +69,10 @@ class Inquiry:
     verdicts: Verdicts = field(default_factory=MemoryVerdicts)
     cache: AnswerCache = field(default_factory=MemoryAnswerCache)
     quarantined: Quarantined | None = None
+
+    def __post_init__(self) -> None:
+        for refusal in refused_questions(self.models.settings.extra_questions):
+            log.warning("SITEAUDIT_EXTRA_QUESTIONS: %s", refusal)
 
     def ask_all(
         self,

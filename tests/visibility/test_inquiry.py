@@ -241,6 +241,12 @@ def test_an_answer_whose_sources_have_expired_is_asked_again(ask, cache):
     assert not ask().answer.reused
 
 
+def test_the_operator_is_told_which_rule_refuses_their_question(inquire, caplog):
+    inquire(extra_questions=("Who fits boilers?", "Is 0113 496 0000 a good plumber?"))
+    [warning] = caplog.messages
+    assert "question 2 is not asked: it breaks the gate's rule `phone_number`" in warning
+
+
 def test_every_call_is_noted(ask, trail):
     ask(questions=2)
     roles = [event.role for event in trail if event.kind == "call"]
