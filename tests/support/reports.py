@@ -89,6 +89,7 @@ def an_answer(*businesses, provider="openai", **facts):
     citations = [Citation(kind="directory", platform="checkatrade"), Citation(kind="other")]
     usual = {
         "asked_at": NOW,
+        "read_site": False,
         "named": named,
         "cited": named,
         "rank": businesses.index(YOU) + 1 if named else None,
