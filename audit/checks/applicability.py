@@ -17,6 +17,8 @@ WIDE_CRAWL = 10
 
 # Customers come to these in person, at set times.
 WALK_IN_SECTORS = (Sector.FOOD_DRINK, Sector.RETAIL, Sector.HEALTH, Sector.BEAUTY_FITNESS)
+# A translator or an accountant may serve anyone, and these cannot.
+_HANDS_ON_SECTORS = (*WALK_IN_SECTORS, Sector.HOME_TRADES, Sector.AUTO_TRANSPORT)
 
 
 @cache
@@ -60,7 +62,8 @@ def is_local(site: SiteFacts, profile: Profile) -> bool:
     if profile.reach:
         return profile.reach is Reach.LOCAL
     if trade:
-        return trade.kind in (TradeKind.VENUE, TradeKind.SHOP, TradeKind.SERVICE)
+        is_hands_on = trade.kind is TradeKind.SERVICE and trade.sector in _HANDS_ON_SECTORS
+        return is_hands_on or trade.kind in (TradeKind.VENUE, TradeKind.SHOP)
     return any(page.markup.local_business for page in site.pages)
 
 

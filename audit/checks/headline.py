@@ -1,9 +1,12 @@
 """Whether the start page's title or main heading says what the business does, and where."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 
 from audit.checks.applicability import is_business, is_local, known_trades
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
+from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
@@ -13,11 +16,13 @@ from audit.wording import LANGUAGES
 
 # "Plumber" and "plumbing" are one word to us, and "bar" and "barber" are not.
 _SHORTEST_STEM, _LONGEST_ENDING = 5, 3
-_LONGEST_PLACE_NAME = 4
+_OPENING = 3
+_LONGEST_PLACE_NAME, _MOST_NAMES = 4, 20
 # "in Otley", "à Orliénas", "Otley, NY" and "Orliénas (69)".
 _PLACE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Aa]round|[Ss]erving|[àÀ]|aux?|près de|sur) ([A-ZÀ-Ý][\w'’ -]+)"
 )
+_CAPITALISED = re.compile(r"\b[A-ZÀ-Ý][\w'’-]+")
 _PLACE_CODE = re.compile(r"[a-z], [A-Z]{2}\b|\(\d{2,5}\)|\b\d{5}\b")
 
 
@@ -40,36 +45,42 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
         return NOT_MEASURED
     if profile.trades and not known_trades().keys() >= set(profile.trades):
         return NOT_MEASURED
-    words = words_of(start.headline)
-    has_trade = _names_a_trade(words, profile)
-    if not is_local(site, profile):
-        if has_trade:
-            return Finding(WhatAndWhere.TRADE)
-        # A product or a cause can be well described in words that no list holds.
-        is_open_ended = profile.sector in (Sector.SOFTWARE, Sector.OTHER)
-        return NOT_MEASURED if is_open_ended else Finding(WhatAndWhere.NO_TRADE, pages=[1])
-    if _names_a_place(start, words, profile):
-        return (
-            Finding(WhatAndWhere.BOTH) if has_trade else Finding(WhatAndWhere.NO_TRADE, pages=[1])
-        )
-    return Finding(WhatAndWhere.NO_PLACE if has_trade else WhatAndWhere.NEITHER, pages=[1])
+    words, text = words_of(start.headline), searchable(start.headline)
+    needs_place = is_local(site, profile) and not names_any("remote", text)
+    what = _names_a_trade(words, text, profile)
+    where = _names_a_place(start, words, profile) if needs_place else True
+    if what is False:
+        outcome = WhatAndWhere.NEITHER if where is False else WhatAndWhere.NO_TRADE
+        return Finding(outcome, pages=[1])
+    if where is False:
+        return Finding(WhatAndWhere.NO_PLACE, pages=[1])
+    if what is None or where is None:
+        return NOT_MEASURED
+    return Finding(WhatAndWhere.BOTH if needs_place else WhatAndWhere.TRADE)
 
 
-def _names_a_trade(words: Words, profile: Profile) -> bool:
-    """The reader may have picked a neighbouring trade, so any of the sector's will do by name."""
-    for trade in known_trades().values():
+def _names_a_trade(words: Words, text: str, profile: Profile) -> bool | None:
+    """None if it may. The reader can be wrong, so any trade's name will do."""
+    by_opening: dict[str, set[str]] = defaultdict(set)
+    for word in words:
+        by_opening[word[:_OPENING]].add(word)
+    for trade in sorted(known_trades().values(), key=lambda each: each.key not in profile.trades):
         is_picked = trade.key in profile.trades
-        if is_picked or profile.sector in (None, trade.sector):
-            for spoken in map(trade.words, LANGUAGES):
-                phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))
-                if any(_holds(words, words_of(phrase)) for phrase in phrases):
-                    return True
-    return False
+        for spoken in map(trade.words, LANGUAGES):
+            phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))
+            if any(_holds(by_opening, words_of(phrase)) for phrase in phrases):
+                return True
+    # A product, a cause or a "resume writing service" is well described in words that we lack.
+    is_open_ended = profile.sector in (Sector.SOFTWARE, Sector.OTHER)
+    return None if is_open_ended or names_any("offers", text) else False
 
 
-def _holds(words: Words, phrase: Words) -> bool:
+def _holds(by_opening: Mapping[str, set[str]], phrase: Words) -> bool:
     """In any order, as in "repairs for bicycles"."""
-    return all(any(_are_akin(word, wanted) for word in words) for wanted in phrase)
+    return all(
+        any(_are_akin(word, wanted) for word in by_opening.get(wanted[:_OPENING], ()))
+        for wanted in phrase
+    )
 
 
 def _are_akin(one: str, other: str) -> bool:
@@ -77,8 +88,9 @@ def _are_akin(one: str, other: str) -> bool:
     return one[:stem] == other[:stem] or one.removesuffix("s") == other.removesuffix("s")
 
 
-def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool:
-    """Its own town, the area around it, or another town that it says that it serves."""
+def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | None:
+    """Its town, the area around it, or another town that it serves. None if it may."""
+    from audit.profile.gazetteer import place_key, rows_named
     from audit.profile.towns import find_town, town
 
     home = town(profile.town) if profile.town else None
@@ -97,7 +109,12 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool:
         # A village may be missing from our list, and then so is the business's own town.
         if not home or any(find_town(" ".join(named[:n]), home.country) for n in lengths):
             return True
-    return False
+    if home:
+        return False
+    # Many a word is also some town's name, so without the business's own we cannot tell.
+    capitalised = _runs(words_of(" ".join(_CAPITALISED.findall(start.headline)[:_MOST_NAMES])))
+    towns = (row for run in capitalised for row, _ in rows_named(place_key(" ".join(run))))
+    return None if any(profile.country in (None, row.area.country) for row in towns) else False
 
 
 def _runs(words: Words) -> set[Words]:
