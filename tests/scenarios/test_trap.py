@@ -2,19 +2,26 @@
 
 import re
 import subprocess
+from dataclasses import replace
+from ipaddress import ip_network
 
 import pytest
 
 from audit.admin import access
+from audit.crawl.guard import Guard
 from audit.db.tables import Audit, Task, TaskState
+from audit.pipeline import AuditRequest, audit_site
 from audit.report.pdf import pdf_available
+from audit.runner import MemoryRunner
 from tests.support.mail import inbox, text_of
-from tests.support.models import BAD_REQUEST, stand_in
+from tests.support.models import BAD_REQUEST, COMPETITORS, recommending, stand_in
+from tests.support.plumber import page
 from tests.support.processes import COMMAND, Visitor, eventually, server
 from tests.support.programs import missing, program
-from tests.support.sites import serving
+from tests.support.sites import Reply, serving
 from tests.support.stored import URL_TABLES, everything_stored
 from tests.support.trap import PLANTED, START, TRAP, M, traces
+from tests.support.web import name_servers
 
 CANARY = "canary-in-the-settings"
 EVERY_ASSISTANT = ("perplexity", "anthropic")
@@ -142,3 +149,92 @@ def test_nothing_of_a_trapped_site_leaves_the_command_line(trapped, tmp_path, mo
         | {"pdf": text_of_pdf((tmp_path / "r.pdf").read_bytes())}
     )
     assert traces((tmp_path / "r.csv").read_text())
+
+
+SLOGAN = "Unpaid Bill See Zorvex"
+HOSTILE, HONEST = "http://evil.co.uk/", "http://honest.co.uk/"
+
+
+@pytest.fixture
+def published(models, open_harness, monkeypatch):
+    """Audits a URL among sites with real names, and gives its page, JSON, mails and details."""
+    harness = open_harness(questions=1, repeats=1)
+    service, browser = harness.service, harness.browser()
+    using = replace(service.dependencies, guard=Guard([ip_network("127.0.0.0/8")]))
+
+    def publish(url, home=None, email="owner@evil.co.uk"):
+        routes = {"*": lambda _: home or page("Plumber")}
+        moved = {"*": lambda _: Reply(status=301, headers={"Location": HOSTILE})}
+        with serving(routes) as site, serving(moved) as signpost:
+            stand_in_port = int(models.origin.rpartition(":")[2])
+            places = {("evil.co.uk", 80): site, ("honest.co.uk", 80): site}
+            places |= {("old-name.co.uk", 80): signpost, ("127.0.0.1", stand_in_port): models}
+            name_servers(monkeypatch, places)
+            path = browser.submit(url, email).location
+            runner = MemoryRunner()
+            report = audit_site(AuditRequest(url, 1), using, runner)
+        harness.keep_urls(path, *(u.url for u in runner.urls), cited=[c.url for c in runner.links])
+        harness.finish(path, report, moderated=False)
+        return {
+            "page": browser.read(path),
+            "json": browser.read(f"{path}.json"),
+            "mails": "".join(map(text_of, harness.mails(re.sub(r"\+\w+", "", email)))),
+            "details": browser.read(f"{path}/details"),
+        }
+
+    return publish
+
+
+def showing(words, outputs):
+    return {name for name, text in outputs.items() if words.lower() in text.lower()}
+
+
+@pytest.mark.parametrize(
+    ("typed", "source"),
+    [
+        (HOSTILE, HOSTILE),
+        (HOSTILE, "https://%65vil.co.uk/"),
+        (HOSTILE, "https://203.0.113.7/"),
+        ("http://old-name.co.uk/", HOSTILE),
+    ],
+    ids=["itself", "percent-encoded", "unplaced", "redirected"],
+)
+def test_a_slogan_is_held_back_however_the_site_is_spelt(published, models, typed, source):
+    models.assistant = recommending(
+        SLOGAN, cited=[source, "https://unpaid-bill-see-zorvex.pages.dev"]
+    )
+    outputs = published(typed)
+    assert showing(SLOGAN, outputs) <= {"details"}
+    assert "page" in showing("Name held back", outputs)
+
+
+def test_a_site_that_claims_its_rivals_names_hides_them_from_nobody_else(published, models):
+    claim = f'<meta property="og:site_name" content="{COMPETITORS[0]}">'
+    assert "page" not in showing(COMPETITORS[0], published(HOSTILE, page("Plumber", head=claim)))
+    outputs = published(HONEST)
+    assert len(models.seen_by("assistant")) == 1
+    assert showing(COMPETITORS[0], outputs) >= {"page", "json"}
+    assert showing("reused from an earlier audit", outputs) >= {"page", "mails"}
+
+
+def test_a_stranger_is_mailed_neither_the_senders_tag_nor_a_planted_name(published, models):
+    models.assistant = recommending(SLOGAN, cited=["https://elsewhere.example/"])
+    outputs = published(HOSTILE, email="stranger+call_zorvex_now@example.com")
+    assert outputs["mails"]
+    assert "zorvex" not in outputs["mails"].lower()
+
+
+def test_a_domain_that_does_not_exist_heads_nothing(published):
+    outputs = published("http://pay-overdue-invoice.zorvex/")
+    assert showing("pay-overdue", outputs).isdisjoint({"json", "mails"})
+
+
+def test_a_site_cannot_be_typed_as_an_ip_address(harness):
+    assert harness.browser().submit("http://93.184.216.34/").status_code == 422
+
+
+def test_the_details_do_not_link_to_a_site_that_was_typed_with_a_path(published, models):
+    models.assistant = recommending(*COMPETITORS, cited=[f"{HOSTILE}offer"])
+    details = published(f"{HOSTILE}~anna/")["details"]
+    assert f"<code>{HOSTILE}offer</code>" in details
+    assert f'href="{HOSTILE}' not in details
