@@ -63,7 +63,7 @@ def owner_key(url: str) -> Digest:
 
 
 def host_key(url: str) -> Digest:
-    return digest(registrable_domain(url) or site_name(url))
+    return digest(registrable_domain(url) or host_of(url))
 
 
 def keys_of(url: str) -> set[Digest]:
@@ -73,7 +73,7 @@ def keys_of(url: str) -> set[Digest]:
 
 def site_name(url: str) -> str:
     """Such as "example.co.uk", or "facebook.com/apex" for a tenant. Empty if it has no host."""
-    return (registrable_domain(url) or host_of(url)) + tenant_path(url)
+    return (registrable_domain(url) or _host_and_port(url)) + tenant_path(url)
 
 
 def registrable_domain(url: str) -> str | None:
@@ -152,6 +152,15 @@ def _split(url: str) -> SplitResult:
         return urlsplit(url if re.match(r"(?:[A-Za-z]+:)?//", url) else f"//{url}")
     except ValueError:
         return urlsplit("")
+
+
+def _host_and_port(url: str) -> str:
+    """With no domain to tell them apart, the sites of one machine differ by their port."""
+    host = host_of(url)
+    with suppress(ValueError):
+        if host and (port := _split(url).port) not in (None, 80, 443):
+            return f"{host}:{port}"
+    return host
 
 
 def _rented_subdomain(host: str) -> str | None:

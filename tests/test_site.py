@@ -1,7 +1,7 @@
 import pytest
 
 from audit.gate.domain import printable_domain
-from audit.site import registrable_domain, site_name, start_key
+from audit.site import host_key, owner_key, registrable_domain, site_name, start_key
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,10 @@ def test_an_escaped_host_is_the_host_that_a_browser_would_reach():
         == site_name("https://EVIL.example./")
         == "evil.example"
     )
+
+
+def test_two_ports_are_two_sites_only_where_there_is_no_domain():
+    assert owner_key("http://127.0.0.1:8001/") != owner_key("http://127.0.0.1:8002/")
+    assert host_key("http://127.0.0.1:8001/") == host_key("http://127.0.0.1:8002/")
+    assert owner_key("http://localhost:80/") == owner_key("http://localhost/")
+    assert owner_key("http://example.com:8001/") == owner_key("http://example.com/")

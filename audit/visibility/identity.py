@@ -62,7 +62,7 @@ def listed_key(core: Sequence[str]) -> Digest:
 def scope_keys(url: str) -> tuple[Digest, ...]:
     """Hashes of each site that the URL may be a page of: a domain, a subdomain or a section."""
     owner = site_name(url)
-    if not owner or tenant_path(url):
+    if tenant_path(url) or not registrable_domain(url):
         return (digest(owner),) if owner else ()
     labels = host_of(url).split(".")
     starts = range(len(labels) - owner.count("."))
@@ -154,7 +154,7 @@ def _scope(url: str, names: set[Digest]) -> tuple[str, Words]:
     owner, words = site_name(url), domain_words(url)
     if tenant_path(url):
         return owner, words_of(owner.rpartition("/")[2])
-    if key_of(core_words(words)) in names:
+    if not registrable_domain(url) or key_of(core_words(words)) in names:
         return owner, words
     labels = host_of(url).removesuffix(owner).split(".")
     if chosen := list(dropwhile(_is_part_of_a_site, labels)):

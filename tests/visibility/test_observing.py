@@ -59,7 +59,7 @@ def test_a_link_in_the_text_is_a_citation_even_if_the_provider_leaves_it_out():
     ("text", "cited", "site"),
     [
         ("[Bolt](https://bh.example/a), Crown", [], "https://bh.example"),
-        ("[Bolt](http://127.0.0.2:8123/), Crown", [], "http://127.0.0.2"),
+        ("[Bolt](http://127.0.0.2:8123/), Crown", [], "http://127.0.0.2:8123"),
         ("Bolt, Crown", ["https://crown.example", "https://bolt.example"], "https://bolt.example"),
         ("Bolt, Crown", ["https://bolton.example"], None),
         ("[Bolt](https://www.yell.com/biz/bolt), Crown", [], None),
