@@ -69,9 +69,10 @@ def test_a_server_that_mishandles_head_has_no_missing_file():
 
 
 def test_only_so_many_files_are_asked_for_and_none_that_robots_txt_closes():
-    sources = ["/closed/a.jpg", *(f"/{n}.jpg" for n in range(90))]
-    routes = {"/": showing(*sources), "/robots.txt": text("User-agent: *\nDisallow: /closed")}
-    _, asked = crawl(routes | dict.fromkeys(sources, a_photo(9)))
+    sources = ["/closed/a.js", *(f"/{n}.js" for n in range(90))]
+    scripts = "".join(f"<script src={source}></script>" for source in sources)
+    routes = {"/": page(head=scripts), "/robots.txt": text("User-agent: *\nDisallow: /closed")}
+    _, asked = crawl(routes | dict.fromkeys(sources, text("start()")))
     assert [path for path in sources if path in asked] == sources[1:61]
 
 
