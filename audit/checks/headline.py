@@ -17,6 +17,7 @@ from audit.wording import LANGUAGES
 # "Plumber" and "plumbing" are one word to us, and "bar" and "barber" are not.
 _SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 _OPENING = 3
+_CITY = 100_000
 _LONGEST_PLACE_NAME, _MOST_NAMES = 4, 20
 # "in Otley", "à Orliénas", "Otley, NY" and "Orliénas (69)".
 _PLACE = re.compile(
@@ -109,12 +110,14 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
         # A village may be missing from our list, and then so is the business's own town.
         if not home or any(find_town(" ".join(named[:n]), home.country) for n in lengths):
             return True
-    if home:
-        return False
-    # Many a word is also some town's name, so without the business's own we cannot tell.
+    # Many a word is also some town's name, so we cannot tell. Where we know the business's own
+    # town, only a neighbour or a city leaves that doubt.
     capitalised = _runs(words_of(" ".join(_CAPITALISED.findall(start.headline)[:_MOST_NAMES])))
-    towns = (row for run in capitalised for row, _ in rows_named(place_key(" ".join(run))))
-    return None if any(profile.country in (None, row.area.country) for row in towns) else False
+    for row in (row for run in capitalised for row, _ in rows_named(place_key(" ".join(run)))):
+        is_likely = not home or row.population >= _CITY or home.lies_in(row.area.district)
+        if is_likely and (home.country if home else profile.country) in (None, row.area.country):
+            return None
+    return False
 
 
 def _runs(words: Words) -> set[Words]:
