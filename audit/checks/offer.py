@@ -92,8 +92,8 @@ def customer_questions(site: SiteFacts, profile: Profile) -> Finding:
 def prices(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
-    # A legal notice gives the company's capital, and an article other people's prices.
-    offering = (p for p in site.pages if p.kind not in (PageKind.LEGAL, PageKind.ARTICLE))
+    # A legal notice gives the company's capital, which is no price.
+    offering = (p for p in site.pages if p.kind is not PageKind.LEGAL)
     found = any(Sign.PRICE in page.signs for page in offering)
     # A price list often leaves out the currency, and a shop's script may write its prices.
     sure = has_seen_enough(site) and not (has_page(site, PageKind.PRICES) or shows(site, Sign.CART))

@@ -22,7 +22,6 @@ _SELECTORS = {
     Sign.CONTACT_FORM: "form textarea, iframe[src*=form i]",
     Sign.CART: "form[action*='/cart'], button[name=add-to-cart], a[href*=add-to-cart]",
 }
-_STATEMENTS = {Sign.HOURS: states_hours, Sign.PRICE: states_price, Sign.FIGURES: states_figure}
 # "SIRET : à compléter" or "[Company name]", but not "un formulaire à compléter".
 _BLANK = (
     r"[:\[(]\s{0,3}(?:[àa] (?:compléter|renseigner|remplir)|to be (?:completed|filled)|x{3})"
@@ -42,13 +41,18 @@ def signs_in_markup(document: Document) -> Sign:
 
 def record_signs(page: PageFacts, document: Document, written: str) -> None:
     text = searchable(written)
-    for sign, is_stated in _STATEMENTS.items():
-        if is_stated(text):
+    if states_figure(text):
+        page.signs |= Sign.FIGURES
+    # An article's prices, addresses and quotations are other people's.
+    if page.kind is not PageKind.ARTICLE:
+        stated = {
+            Sign.POSTAL_ADDRESS: states_address(written.replace("\u00a0", " ")),
+            Sign.HOURS: states_hours(text),
+            Sign.PRICE: states_price(text),
+            Sign.TESTIMONIALS: shows_reviews(document, text),
+        }
+        for sign in filter(stated.get, stated):
             page.signs |= sign
-    if states_address(written.replace("\u00a0", " ")):
-        page.signs |= Sign.POSTAL_ADDRESS
-    if shows_reviews(document, text):
-        page.signs |= Sign.TESTIMONIALS
     if page.kind is PageKind.LEGAL and re.search(_BLANK, text):
         page.signs |= Sign.UNFILLED
     if page.kind is PageKind.HOME and _is_parked(page, text):

@@ -44,11 +44,13 @@ _POSTCODES = tuple(
         (r", ?[A-Z][a-z]+[ ,–-]{1,3}", r"[1-8]\d\d ?(?!000)\d{3}\b(?![ -]?\d)"),
     )
 )
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"[0-9][0-9]*")
 
-_TIME = r"(?:[01]?\d|2[0-4])(?:[:.][0-5]\d| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
+_AFTER_HOUR = r"(?:[:.][0-5]\d| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
+_TIME = rf"(?:[01]?\d|2[0-4]){_AFTER_HOUR}"
 _TIME_RANGE = re.compile(
-    rf"(?=\d)(?<![\d.:/$€£-]){_TIME}\s{{0,2}}(?:[-–—]|to|till?|until|à|a|bis|tot)\s{{0,2}}"
+    rf"[0-9](?<![\d.:/$€£-]\d)(?:(?<=[01])\d|(?<=2)[0-4])?{_AFTER_HOUR}"
+    rf"\s{{0,2}}(?:[-–—]|to|till?|until|à|a|bis|tot)\s{{0,2}}"
     rf"(?:{_TIME}(?![\d%]|[.,/-]\d)|noon|midnight|midi|minuit|late|close)"
 )
 _CLOCK = re.compile(r"\d ?[ap]\.?m|uhr|:\d\d.*:\d\d|h ?\d\d\b|(?:[5-9]|1\d) ?h.*\d ?h")

@@ -99,3 +99,8 @@ def test_a_sales_pitch_is_not_a_customers_question():
 )
 def test_talk_about_prompts_is_not_an_order(hidden, steers):
     assert steers_an_answer(hidden) is steers
+
+
+def test_an_articles_prices_are_not_the_businesss_own():
+    assert Sign.PRICE in measured("A new roof costs £7,500", "/roofs").signs
+    assert Sign.PRICE not in measured("A new roof costs £7,500", "/blog/what-roofs-cost").signs
