@@ -1,5 +1,6 @@
 """An audit from start to finish."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,12 +17,16 @@ from audit.runner import Runner
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import CheckResult
 from audit.schema.profile import Corrections, Profile, Sample
-from audit.schema.record import Record
+from audit.schema.record import Record, SourcePlatform
 from audit.schema.report import Report
+from audit.schema.rivals import RIVAL_PAGES
 from audit.schema.site import PageSummary, SiteSummary
 from audit.schema.trail import Note, Stage
 from audit.schema.visibility import NotMeasured, Visibility
 from audit.visibility.identity import Identity, identity_of
+from audit.visibility.rival_gaps import compared
+from audit.visibility.rivals import RivalAuditor, RivalSearch
+from audit.visibility.sources import citation_of
 from audit.visibility.tally import tally, unmeasured
 from audit.wording import Catalog
 
@@ -36,6 +41,9 @@ class AuditRequest:
     corrections: Corrections = field(default_factory=Corrections)
     # False once the day's budget is spent.
     may_spend: bool = True
+    rivals: Sequence[str] = field(default=(), repr=False)
+    # Whether cached answers will not do.
+    fresh: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,7 @@ class Dependencies:
     # None loads no model at all.
     inquiry: "Inquiry | None"
     bot_url: str | None = None
+    rivals: RivalAuditor = field(default_factory=lambda: RivalAuditor(lambda _: Guard(), most=0))
 
 
 class CrawlResult(Record):
@@ -54,18 +63,25 @@ class CrawlResult(Record):
     findings: tuple[CheckResult, ...]
     profile: Profile
     identity: Identity | None
+    profiles: tuple[SourcePlatform, ...] | None = None
 
 
 def audit_site(request: AuditRequest, using: Dependencies, runner: Runner) -> Report:
     [crawled] = runner.run(CrawlResult, {"crawl": partial(_crawl, request, using, runner)})
+    search = RivalSearch(using.rivals, crawled.profile, request.rivals if crawled.pages else ())
+    visibility = _visibility(crawled, request, using, runner, search)
+    found = search.finish(visibility.questions, runner)
+    rivals = compared(crawled.findings, found.sites, found.unread)
     return Report(
-        **vars(score(crawled.findings)),
+        **vars(score(crawled.findings, raised=rivals.gaps)),
         created_at=crawled.created_at,
         site=crawled.site,
         pages=crawled.pages,
         findings=crawled.findings,
         profile=crawled.profile,
-        visibility=_visibility(crawled, request, using, runner),
+        profiles=crawled.profiles,
+        visibility=visibility,
+        rivals=rivals,
     )
 
 
@@ -89,7 +105,14 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
         findings=findings,
         profile=profile,
         identity=identity,
+        profiles=_platforms_linked(facts),
     )
+
+
+def _platforms_linked(facts: SiteFacts) -> tuple[str, ...]:
+    own = facts.links.get(1, ())
+    urls = {link.url for page in facts.pages[:RIVAL_PAGES] for link in page.links}.difference(own)
+    return tuple(sorted(filter(None, {citation_of(url).platform for url in urls})))
 
 
 def _measure_and_read(
@@ -117,7 +140,11 @@ def _measure_and_read(
 
 
 def _visibility(
-    crawled: CrawlResult, request: AuditRequest, using: Dependencies, runner: Runner
+    crawled: CrawlResult,
+    request: AuditRequest,
+    using: Dependencies,
+    runner: Runner,
+    search: RivalSearch,
 ) -> Visibility:
     if not crawled.pages:
         return Visibility(not_measured=NotMeasured.UNREADABLE)
@@ -132,6 +159,8 @@ def _visibility(
     elif not patterns_for(crawled.profile, using.catalog):
         reason = NotMeasured.UNKNOWN_PLACE
     else:
-        questions = using.inquiry.ask_all(crawled.profile, crawled.identity, runner)
+        questions = using.inquiry.ask_all(
+            crawled.profile, crawled.identity, runner, fresh=request.fresh, on_answer=search.hear
+        )
         return tally(questions, crawled.site, crawled.findings)
     return unmeasured(reason, crawled.profile, using.catalog)

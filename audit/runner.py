@@ -26,6 +26,8 @@ class Runner(Protocol):
 
     def keep_private_names(self, names: Sequence[PrivateName], /) -> None: ...
 
+    def cited_urls(self) -> Sequence[str]: ...
+
 
 class MemoryRunner:
     def __init__(self, on_progress: Progress = lambda *_: None) -> None:
@@ -51,3 +53,6 @@ class MemoryRunner:
 
     def keep_private_names(self, names: Sequence[PrivateName]) -> None:
         self.private_names += names
+
+    def cited_urls(self) -> Sequence[str]:
+        return [link.url for link in self.links]

@@ -17,6 +17,7 @@ from audit.pipeline import Dependencies
 from audit.report.brand import Brand
 from audit.settings import Settings, SettingsError, open_catalog
 from audit.visibility.inquiry import Inquiry
+from audit.visibility.rivals import RivalAuditor
 from audit.wording import Catalog
 
 
@@ -66,12 +67,13 @@ def open_service(settings: Settings, *, existing: bool = False) -> Service:
     can_sign = settings.base_url.startswith("https://")
     signer = BotSigner(_keyed(secret, "bot", ""), settings.base_url) if can_sign else None
     guard = Guard(settings.allow_networks, signer=signer)
+    rivals = RivalAuditor(lambda _: guard, settings.rivals, bot_url=settings.base_url)
     return Service(
         settings=settings,
         secret=secret,
         database=database,
         brand=brand,
-        dependencies=Dependencies(catalog, guard, inquiry, bot_url=settings.base_url),
+        dependencies=Dependencies(catalog, guard, inquiry, settings.base_url, rivals),
         models=models,
         gate=Gate(verdicts, moderate=models.moderator(lambda _: None), quarantined=quarantined),
         mailer=Mailer(settings, brand),

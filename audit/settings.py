@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from audit.providers import OPENAI, PROVIDERS
+from audit.schema.rivals import MOST_RIVALS
 from audit.wording import Catalog
 
 MOST_PAGES = 5000
@@ -99,6 +100,7 @@ class Settings(_ProviderSettings):
     trusted_proxies: int | None = Field(default=None, ge=0)
     allow_networks: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
     pages: int = Field(default=25, ge=1, le=MOST_PAGES)
+    rivals: int = Field(default=MOST_RIVALS, ge=0, le=MOST_RIVALS)
 
     operator_email: Mailbox | None = None
     operator_language: str = "en"

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 from audit.cli.batch import audit_all
-from audit.cli.demo import demo_site
+from audit.cli.demo import demo_rivals, demo_site
 from audit.names import fingerprint
 from audit.providers import PROVIDERS
 from audit.schema.profile import Corrections, ReaderKind
@@ -15,6 +15,7 @@ from audit.schema.report import Report
 from audit.schema.screened import Screened
 from audit.schema.visibility import Answer, Citation, Mention, SourceKind, Stance
 from audit.settings import Settings
+from audit.site import owner_key
 from audit.visibility.sources import citation_of
 from audit.visibility.tally import tally
 from audit.wording import Catalog
@@ -36,14 +37,18 @@ ANSWERS = {
 }
 
 
-def audited_demo() -> Report:
+def audited_demo() -> tuple[Report, dict[str, str]]:
+    """With the key of each rival's site, by its initial."""
     settings, wording = Settings(), Catalog().wording("en")
-    with demo_site() as url:
-        (audited,) = audit_all([url], settings, wording, pages=25, ai=False, corrections=PICKS)
-    return audited.view.report
+    with demo_site() as url, demo_rivals() as rivals:
+        against = list(rivals.values())
+        (audited,) = audit_all(
+            [url], settings, wording, pages=25, ai=False, corrections=PICKS, against=against
+        )
+    return audited.view.report, {name[0].upper(): owner_key(at) for name, at in rivals.items()}
 
 
-def made_up_answer(provider: PROVIDERS, initials: str, report: Report) -> Answer:
+def made_up_answer(provider: str, initials: str, report: Report, sites: dict[str, str]) -> Answer:
     cited = OWN in initials[:2]
     citations = [citation_of(RIVALS[each][1]) for each in initials if each != OWN]
     return Answer(
@@ -54,24 +59,24 @@ def made_up_answer(provider: PROVIDERS, initials: str, report: Report) -> Answer
         stance=Stance.RECOMMENDED if OWN in initials else None,
         cited=cited,
         rank=initials.find(OWN) + 1 or None,
-        mentions=tuple(map(mention_of, initials)),
+        mentions=tuple(mention_of(each, sites.get(each)) for each in initials),
         citations=(*citations, *[Citation(kind=SourceKind.OWN_SITE)] * cited),
     )
 
 
-def mention_of(initial: str) -> Mention:
+def mention_of(initial: str, site: str | None) -> Mention:
     if initial == OWN:
         return Mention(key=fingerprint("Example Cycle Works"), own=True)
     name, _ = RIVALS[initial]
-    return Mention(key=fingerprint(name), name=Screened(name))
+    return Mention(key=fingerprint(name), name=Screened(name), site=site)
 
 
 def main() -> None:
-    report = audited_demo()
+    report, sites = audited_demo()
     questions = []
     for n, question in enumerate(report.visibility.questions):
         answers = tuple(
-            made_up_answer(provider, initials, report)
+            made_up_answer(provider, initials, report, sites)
             for provider, table in ANSWERS.items()
             for initials in table[n].split()
         )

@@ -21,4 +21,6 @@ def no_outside_settings(monkeypatch, tmp_path):
         if name.startswith(("SITEAUDIT_", "OPENAI_", "ANTHROPIC_", "PERPLEXITY_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SITEAUDIT_STATE_DIR", str(tmp_path / "state"))
+    # The sites that stand-in answers cite are made up, and no test may look them up.
+    monkeypatch.setenv("SITEAUDIT_RIVALS", "0")
     monkeypatch.chdir(tmp_path)

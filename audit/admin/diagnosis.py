@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from audit.admin.access import has_password, own_command
+from audit.gate.rules import refused_questions
 from audit.llm.assistants import Place
 from audit.llm.extractor import extract
 from audit.schema.profile import ReaderKind, Sample, SamplePage
@@ -32,6 +33,8 @@ def diagnose(service: Service) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("admin", None, f"run `{own_command()} admin-password`")
     yield _mail(service)
+    for refusal in refused_questions(service.settings.extra_questions):
+        yield Diagnosis("questions", False, f"SITEAUDIT_EXTRA_QUESTIONS: {refusal}")
     yield from _models(service)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlmodel import Session, col, delete, func, or_, select
 
 from audit.audits.limits import A_DAY
+from audit.audits.rivals import forget_rival, holds_rival
 from audit.audits.urls import URLS_KEPT
 from audit.contacts.consent import forget_contact
 from audit.contacts.emails import mailbox_key, parse_email
@@ -18,7 +19,7 @@ from audit.db.tables import (
     UNFINISHED,
     Audit,
     AuditSubject,
-    CachedAnswer,
+    CachedRival,
     Contact,
     Hit,
     Request,
@@ -28,7 +29,7 @@ from audit.db.tables import (
     Watch,
     now,
 )
-from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
+from audit.db.url_tables import CachedAnswer, CitedUrl, PageUrl, PrivatePart, Site
 from audit.service import Service
 from audit.site import keys_of, owner_key, site_name
 
@@ -45,9 +46,11 @@ class Erasure:
     site_key: str | None = None
     urls: Sequence[PageUrl | CitedUrl] = ()
     cached_answers: Sequence[str] = ()
+    is_a_rival: bool = False
 
     def __bool__(self) -> bool:
-        return any((self.audits, self.requests, self.contact, self.urls, self.cached_answers))
+        elsewhere = self.urls, self.cached_answers, self.is_a_rival
+        return any((self.audits, self.requests, self.contact, *elsewhere))
 
 
 def plan_erasure(service: Service, typed: str) -> Erasure:
@@ -78,6 +81,7 @@ def erase(service: Service, erasure: Erasure) -> None:
         session.exec(delete(Audit).where(col(Audit.id).in_(audit_ids)))
         _delete_unused(session, contact_ids, site_ids)
         if erasure.site_key:
+            forget_rival(session, erasure.site_key)
             session.exec(delete(AuditSubject).filter_by(key=erasure.site_key))
             discard_answers(session, erasure.cached_answers)
             for row in erasure.urls:
@@ -95,6 +99,7 @@ def purge_expired(service: Service) -> None:
             delete(CitedUrl).where(col(CitedUrl.kept_at) < now() - URLS_KEPT),
             delete(PrivatePart).where(col(PrivatePart.kept_at) < now() - URLS_KEPT),
             delete(CachedAnswer).where(col(CachedAnswer.asked_at) < now() - ANSWERS_KEPT),
+            delete(CachedRival).where(col(CachedRival.until) < now()),
             delete(Hit).where(col(Hit.at) < now() - A_DAY),
             delete(Task).where(*spent_tasks, col(Task.due_at) < now() - TASKS_KEPT),
         ):
@@ -120,6 +125,7 @@ def _about_site(session: Session, url: str) -> Erasure:
         site_key=key,
         urls=urls,
         cached_answers=answers_involving(session, key),
+        is_a_rival=holds_rival(session, key),
     )
 
 

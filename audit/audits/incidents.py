@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, delete, select
 
+from audit.audits.rivals import forget_rival
 from audit.audits.states import withdraw_within
 from audit.crawl.typed_url import parse_typed_url
 from audit.db.stores import answers_involving, discard_answers, is_quarantined
@@ -16,6 +17,7 @@ from audit.site import owner_key, site_name, unicode_host
 
 @dataclass(frozen=True)
 class Incident:
+    key: str
     # Audits of the domain and those whose answers cited it, or those that give the name.
     audits: Sequence[Audit]
     cached_answers: Sequence[str]
@@ -50,10 +52,11 @@ def find_incident(service: Service, key: str) -> Incident | None:
         if not is_quarantined(session, [key]):
             return None
         audits = session.exec(touched.order_by(col(Audit.created_at).desc())).all()
-        return Incident(audits, answers_involving(session, key))
+        return Incident(key, audits, answers_involving(session, key))
 
 
 def withdraw_and_purge(service: Service, incident: Incident) -> None:
     with service.database.write() as session:
         withdraw_within(session, [audit.id for audit in incident.audits])
         discard_answers(session, incident.cached_answers)
+        forget_rival(session, incident.key)

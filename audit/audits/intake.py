@@ -1,7 +1,7 @@
 """Accepts or refuses a request for an audit, in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from enum import StrEnum, auto
 
@@ -11,6 +11,8 @@ from audit.audits.history import Visitor, baseline_among, earlier_requests
 from audit.audits.limits import A_DAY, try_use
 from audit.audits.notifications import announce
 from audit.audits.reports import add_subjects
+from audit.audits.rivals import named_rivals
+from audit.audits.urls import keep_cited_urls
 from audit.contacts.consent import consent_on_the_form, contact_for
 from audit.crawl.typed_url import BadUrl, UrlProblem, ip_in, parse_typed_url
 from audit.db.key_values import PAUSED, get_value
@@ -29,8 +31,11 @@ from audit.db.tables import (
 from audit.db.url_tables import Site
 from audit.gate.domain import printable_domain
 from audit.schema.profile import Corrections
+from audit.schema.record import digest
+from audit.schema.rivals import MOST_RIVALS
+from audit.schema.urls import NAMED_RIVAL, CitedLink
 from audit.service import Service
-from audit.site import keys_of, owner_key
+from audit.site import keys_of, owner_key, start_key
 
 REUSED_FOR = timedelta(hours=24)
 # A host whose sites differ by path gets the limit of this many, or made-up paths would evade it.
@@ -65,8 +70,9 @@ class Submission:
     client: str | None = None
     # What makes this press of a button unique. A second press sends the same.
     nonce: str | None = None
-    # None keeps those of the requester's last audit of this site.
+    # For these two, None keeps those of the requester's last audit of this site.
     corrections: Corrections | None = None
+    rivals: Sequence[str] | None = None
     # Whether a recent audit will not do. By default it will not for someone who has had one.
     fresh: bool | None = None
     monthly: bool = False
@@ -82,6 +88,17 @@ def public_url(service: Service, typed: str, *, may_be_ip: bool = False) -> str:
     if ip and not any(ip in network for network in service.settings.allow_networks):
         raise BadUrl(UrlProblem.IP_ADDRESS)
     return url
+
+
+def rival_urls(
+    service: Service, typed: Sequence[str], own_url: str, *, may_be_ip: bool = False
+) -> list[str]:
+    """One for each site, less blanks. Raises BadUrl."""
+    urls = (public_url(service, each, may_be_ip=may_be_ip) for each in typed if each.strip())
+    by_owner = {owner_key(url): url for url in urls}
+    if owner_key(own_url) in by_owner:
+        raise BadUrl(UrlProblem.OWN_SITE)
+    return list(by_owner.values())[:MOST_RIVALS]
 
 
 def submit(service: Service, submission: Submission) -> Request:
@@ -112,7 +129,11 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
     earlier = earlier_requests(session, site, contact.id if contact else None, submission.api_key)
     own = _own_history(earlier, submission.visitor, proven)
     corrections = submission.corrections or (own[0].audit.corrections if own else Corrections())
-    audit = _audit_for(service, session, submission, site, corrections, own)
+    rivals = submission.rivals
+    if rivals is None:
+        rivals = named_rivals(session, own[0].audit_id) if own else ()
+    whole = replace(submission, rivals=rivals)
+    audit = _audit_for(service, session, whole, site, corrections, own)
     if own and own[0].audit_id == audit.id and own[0].browser == submission.visitor.browser:
         return own[0]
     if contact and not submission.monthly:
@@ -163,9 +184,12 @@ def _audit_for(
         raise RefusedError(Refusal.PAUSED)
     if is_quarantined(session, keys):
         raise RefusedError(Refusal.QUARANTINED)
+    rivals = submission.rivals or ()
+    rivals_key = digest(" ".join(sorted(map(start_key, rivals)))) if rivals else None
+    what = {"pages": settings.pages, "rivals_key": rivals_key, **dict(corrections)}
     recent = (
         select(Audit)
-        .filter_by(pages=settings.pages, **dict(corrections))
+        .filter_by(**what)
         .join(Site, col(Site.id) == Audit.site_id)
         .where(Site.key == site.key, Audit.created_at > now() - REUSED_FOR)
     )
@@ -188,10 +212,11 @@ def _audit_for(
             Refusal.DOMAIN_LIMIT,
         )
     domain = printable_domain(submission.url)
-    audit = Audit(site_id=site.id, domain=domain, pages=settings.pages, **dict(corrections))
+    audit = Audit(site_id=site.id, domain=domain, fresh=bool(submission.fresh), **what)
     session.add(audit)
     session.flush()
     add_subjects(session, audit.id, Subject.SITE, keys)
+    keep_cited_urls(session, audit.id, [CitedLink(NAMED_RIVAL, 0, url) for url in rivals])
     return audit
 
 

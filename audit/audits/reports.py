@@ -1,33 +1,42 @@
 """An audit's stored report, its trail, and the index of what it involved."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from audit.db.stores import StoredQuarantine
 from audit.db.tables import Audit, AuditSubject, StoredReport, Subject, TrailStep, now
 from audit.report.view import View, view_of
 from audit.schema.report import Report
 from audit.schema.trail import Event
 from audit.service import Service
+from audit.visibility.rival_gaps import without_rivals
 
 # Built once: every report page runs it.
 _BODY = select(StoredReport.body).where(StoredReport.audit_id == bindparam("id"))
 
 
 def open_report(
-    service: Service, audit: Audit, language: str, baseline_id: str | None = None
+    service: Service,
+    audit: Audit,
+    language: str,
+    baseline_id: str | None = None,
+    *,
+    revise: Callable[[Report], Report] = lambda report: report,
 ) -> View:
-    """Through the gate, and compared with the baseline's report."""
+    """Through the gate, after any revision, and compared with the baseline's report."""
     with service.database.read() as session:
         report, previous = load_report(session, audit.id), load_report(session, baseline_id)
     if not report:
         raise LookupError("the audit has no report")
+    if keys := [site.key for site in report.rivals.sites]:
+        report = without_rivals(report, StoredQuarantine(service.database).among(keys))
     wording = service.catalog.wording(language)
-    return view_of(report, service.gate, wording, domain=audit.domain, previous=previous)
+    return view_of(revise(report), service.gate, wording, domain=audit.domain, previous=previous)
 
 
 def load_report(session: Session, audit_id: str | None) -> Report | None:

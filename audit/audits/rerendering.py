@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from sqlmodel import Session, col, func, select, update
 
 from audit.audits.reports import load_report, save_report
+from audit.audits.urls import private_names_of
 from audit.db.tables import Audit, CatalogVersion, Task, TaskKind, TaskState
 from audit.gate.release import POLICY_VERSION, release_report, screened_in, without
 from audit.gate.rules import Rule
@@ -138,7 +139,10 @@ def preview(service: Service, ids: Sequence[str]) -> list[Rerendered]:
 def rerender(service: Service, ids: Sequence[str], *, afresh: bool = True) -> list[Rerendered]:
     """Text that moderation flags is deleted. Scores never change."""
     loaded = _load(service, ids)
+    with service.database.read() as session:
+        private = {audit.id: private_names_of(session, audit.id) for audit, _ in loaded}
     texts = {text for _, report in loaded for text in screened_in(report)}
+    texts.update(each.name for names in private.values() for each in names)
     moderated = not texts or service.gate.moderate_again(texts, afresh=afresh)
     changes = [_change(service, audit, report, moderated=moderated) for audit, report in loaded]
     cleaned = {
@@ -147,6 +151,7 @@ def rerender(service: Service, ids: Sequence[str], *, afresh: bool = True) -> li
         if change.withheld[Rule.FLAGGED]
     }
     waiting = [change.audit.id for change in changes if change.withheld[Rule.UNMODERATED]]
+    waiting += [audit_id for audit_id, names in private.items() if names and not moderated]
     with service.database.write() as session:
         for audit_id, report in cleaned.items():
             if session.get(Audit, audit_id):

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from sqlmodel import Session, select
 
@@ -17,11 +18,12 @@ from audit import __version__
 from audit.audits import states
 from audit.audits.budget import Funds, reserve, settle
 from audit.audits.reports import keep_step
+from audit.audits.rivals import StoredRivalCache, named_rivals
 from audit.audits.urls import keep_cited_urls, keep_crawl, keep_private_names
 from audit.db.database import retried_in_jobs
 from audit.db.stores import is_quarantined
 from audit.db.tables import Audit, State, TrailStep, new_token
-from audit.db.url_tables import Site
+from audit.db.url_tables import CitedUrl, Site
 from audit.gate.release import POLICY_VERSION
 from audit.logs import log_failure
 from audit.pipeline import AuditRequest, audit_site
@@ -32,7 +34,7 @@ from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
 from audit.site import keys_of
 
-_ROLE_OF_STEP = {"crawl": Role.READER, "questions": Role.WRITER}
+_ROLE_OF_STEP = {"crawl": Role.READER, "questions": Role.WRITER, "ask": Role.ASSISTANT}
 _SECONDS_TO_WAIT_FOR_FUNDS = 300
 _SECONDS_BETWEEN_UPDATES = 0.3
 
@@ -45,7 +47,9 @@ def run_audit(service: Service, audit_id: str, attempt: int) -> None:
     runner = DurableRunner(service, audit_id, attempt)
     try:
         request = runner.begin(may_spend=_wait_for_funds(service, audit_id, attempt))
-        states.finish(service, audit_id, attempt, audit_site(request, service.dependencies, runner))
+        rivals = replace(service.dependencies.rivals, cache=StoredRivalCache(service))
+        report = audit_site(request, replace(service.dependencies, rivals=rivals), runner)
+        states.finish(service, audit_id, attempt, report)
     except AbandonedError:
         pass
     except Exception as error:
@@ -83,8 +87,8 @@ class DurableRunner:
             audit = self._current(session)
             cut_off = [step.step for step in session.exec(self._steps) if step.result is None]
             # Their calls may have been billed, and will be made again.
-            roles = (_ROLE_OF_STEP.get(step, Role.ASSISTANT) for step in cut_off if may_spend)
-            lost = sum(map(self._service.models.most_for, roles))
+            roles = (_ROLE_OF_STEP.get(step.split()[0]) for step in cut_off if may_spend)
+            lost = sum(map(self._service.models.most_for, filter(None, roles)))
             job = f"{audit.job}-crash-{new_token()}"
             if not lost or reserve(session, self._service.settings, job, lost) is Funds.RESERVED:
                 keep_step(session, self._id, self._attempt, "begin", [versions])
@@ -92,7 +96,10 @@ class DurableRunner:
                 assert url
                 threading.Thread(target=self._show_progress, daemon=True).start()
                 self._began = True
-                return AuditRequest(url, audit.pages, audit.corrections, may_spend)
+                rivals = named_rivals(session, self._id)
+                return AuditRequest(
+                    url, audit.pages, audit.corrections, may_spend, rivals, audit.fresh
+                )
             # Its reservation stands for what was lost, and it starts again with what is left.
             states.start_over(audit)
         raise AbandonedError
@@ -136,6 +143,11 @@ class DurableRunner:
         with self._database.write() as session:
             if session.get(Audit, self._id):
                 keep_private_names(session, self._id, names)
+
+    @retried_in_jobs
+    def cited_urls(self) -> Sequence[str]:
+        with self._database.read() as session:
+            return session.exec(select(CitedUrl.url).filter_by(audit_id=self._id)).all()
 
     @retried_in_jobs
     def close(self) -> None:

@@ -15,6 +15,7 @@ from audit.audits.history import requests_for
 from audit.audits.notifications import alert, announce
 from audit.audits.reports import add_subjects, save_report, trail_of
 from audit.audits.rerendering import remember_catalog
+from audit.audits.urls import private_names_of
 from audit.db.database import OUTAGES, retried_in_jobs
 from audit.db.tables import UNFINISHED, Audit, State, Subject, TrailStep
 from audit.gate.release import POLICY_VERSION, name_keys_in, release_report, without
@@ -25,6 +26,7 @@ from audit.schema.site import Failure
 from audit.schema.trail import Call, Cleaning, Event, GateDecision, Stage
 from audit.schema.visibility import NotMeasured
 from audit.service import Service
+from audit.visibility.private_names import with_private_names
 
 
 def current(session: Session, audit_id: str, attempt: int) -> Audit | None:
@@ -58,6 +60,9 @@ def show_progress(service: Service, audit_id: str, stage: Stage, done: int, tota
 def finish(service: Service, audit_id: str, attempt: int, report: Report) -> None:
     withheld = release_report(report, service.gate).withheld
     dropped = [text for text, rule in withheld.items() if rule is not Rule.UNMODERATED]
+    with service.database.read() as session:
+        whole = with_private_names(report, private_names_of(session, audit_id))
+    is_waiting = Rule.UNMODERATED in release_report(whole, service.gate).withheld.values()
     with service.database.write() as session:
         if not (audit := current(session, audit_id, attempt)):
             return
@@ -73,9 +78,10 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
         audit.flagged = any(map(_is_sign_of_injection, events))
         audit.incomplete = _why_incomplete(report, events)
         audit.catalog = remember_catalog(session, service.catalog)
-        audit.policy = POLICY_VERSION if len(dropped) == len(withheld) else 0
+        audit.policy = 0 if is_waiting else POLICY_VERSION
         save_report(session, audit_id, without(report, dropped))
-        add_subjects(session, audit_id, Subject.NAME, name_keys_in(report))
+        add_subjects(session, audit_id, Subject.NAME, name_keys_in(whole))
+        add_subjects(session, audit_id, Subject.RIVAL, (site.key for site in report.rivals.sites))
         for call in (event for event in events if isinstance(event, Call)):
             if call.trouble and call.trouble.needs_operator:
                 alert(session, f"{call.provider}.{call.trouble}")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 from sqlmodel import Session, col, delete, insert, select
 
@@ -12,9 +13,10 @@ from audit.db.tables import Audit, Subject, now
 from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
 from audit.report.details import Details
 from audit.schema.findings import Evidence
-from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
+from audit.schema.urls import NAMED_RIVAL, CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
 from audit.site import keys_of, start_key
+from audit.visibility.private_names import with_private_names
 
 URLS_KEPT = timedelta(days=90)
 _EVIDENCE = "evidence"
@@ -27,8 +29,9 @@ def keep_crawl(
     if evidence is None and audit.score is not None:
         # It was run again and the site is down, so its first report stands, with its details.
         return
-    for table in (PageUrl, CitedUrl, PrivatePart):
-        session.exec(delete(table).filter_by(audit_id=audit.id))
+    was_not_named = col(CitedUrl.question) != NAMED_RIVAL
+    for old in (delete(PageUrl), delete(PrivatePart), delete(CitedUrl).where(was_not_named)):
+        session.exec(old.filter_by(audit_id=audit.id))
     if evidence:
         session.add(
             PrivatePart(
@@ -75,6 +78,13 @@ def keep_private_names(session: Session, audit_id: str, names: Sequence[PrivateN
         session.merge(PrivatePart(audit_id=audit_id, part=part, body=json.dumps(name.stored())))
 
 
+def private_names_of(session: Session, audit_id: str) -> list[PrivateName]:
+    bodies = (
+        select(PrivatePart.body).filter_by(audit_id=audit_id).where(PrivatePart.part != _EVIDENCE)
+    )
+    return list(map(PrivateName.model_validate_json, session.exec(bodies)))
+
+
 def find_site(service: Service, site_id: str) -> Site:
     with service.database.read() as session:
         return session.get_one(Site, site_id)
@@ -88,14 +98,12 @@ def open_details(
     with service.database.read() as session:
         cited = session.exec(select(CitedUrl).filter_by(audit_id=audit.id).order_by(*order))
         links = [CitedLink(row.question, row.answer, row.url) for row in cited]
-        parts = {
-            p.part: p.body for p in session.exec(select(PrivatePart).filter_by(audit_id=audit.id))
-        }
+        evidence = session.get(PrivatePart, (audit.id, _EVIDENCE))
+        revise = partial(with_private_names, names=private_names_of(session, audit.id))
         start_url, urls = session.get_one(Site, audit.site_id).url, page_urls_of(session, audit.id)
-    evidence = Evidence.model_validate_json(parts.pop(_EVIDENCE, "{}"))
-    return Details(
-        open_report(service, audit, language, baseline_id), start_url, urls, evidence, links
-    )
+    view = open_report(service, audit, language, baseline_id, revise=revise)
+    cases = Evidence.model_validate_json(evidence.body if evidence else "{}")
+    return Details(view, start_url, urls, cases, links)
 
 
 def _storable(url: str) -> str:

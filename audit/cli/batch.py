@@ -20,6 +20,9 @@ from audit.runner import MemoryRunner
 from audit.schema.profile import Corrections
 from audit.schema.trail import Event, Stage, percent_done
 from audit.settings import Settings
+from audit.site import start_key
+from audit.visibility.private_names import with_private_names
+from audit.visibility.rivals import RivalAuditor
 from audit.wording import Catalog, Wording
 
 _WIDTH = 24
@@ -72,6 +75,7 @@ def audit_all(
     ai: bool,
     corrections: Corrections,
     listed: Container[str] = (),
+    against: Sequence[str] = (),
 ) -> Iterator[Audited]:
     """In the order given. `listed` holds those that came from a file and were not typed."""
     inquiry = _inquiry(settings, wording.catalog) if ai else None
@@ -80,15 +84,25 @@ def audit_all(
     # The limit on connections to a host is per crawl, so one host is crawled once at a time.
     turns: defaultdict[str, Lock] = defaultdict(Lock)
 
+    rivals = RivalAuditor(
+        # A rival that was typed may be local. One that an answer cited may not.
+        lambda url: Guard(settings.allow_networks, url if url in against else None),
+        settings.rivals,
+    )
+
     def audit(number: int, url: str, turn: Lock) -> Audited:
         runner = MemoryRunner(partial(bar.update, number))
         guard = Guard(settings.allow_networks, url, is_listed=url in listed)
-        using = Dependencies(wording.catalog, guard, inquiry)
+        using = Dependencies(wording.catalog, guard, inquiry, rivals=rivals)
+        others = [each for each in against if start_key(each) != start_key(url)]
         with turn:
-            report = audit_site(AuditRequest(url, pages, corrections), using, runner)
-        view = view_of(report, gate, wording, domain=printable_domain(url))
+            report = audit_site(AuditRequest(url, pages, corrections, rivals=others), using, runner)
+        view, private_view = (
+            view_of(each, gate, wording, domain=printable_domain(url))
+            for each in (report, with_private_names(report, runner.private_names))
+        )
         bar.finish(number)
-        details = Details(view, url, runner.urls, runner.evidence, runner.links)
+        details = Details(private_view, url, runner.urls, runner.evidence, runner.links)
         return Audited(url, view, details, runner.trail)
 
     with ThreadPoolExecutor(SITES_AT_ONCE) as pool:

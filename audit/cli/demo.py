@@ -4,7 +4,7 @@ import logging
 import mimetypes
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -26,32 +26,55 @@ from audit.settings import load_settings
 @click.option("--json", "json_file", type=OutputFile(allow_dash=True))
 @click.option("--html", "html_file", type=OutputFile(), default="siteaudit-demo.html")
 def demo(language: str, no_ai: bool, json_file: Path | None, html_file: Path) -> None:
-    """Audit the bundled demo site and write its report."""
+    """Audit the bundled demo site, against three rivals, and write its report."""
     set_up_logging(logging.WARNING)
     settings = load_settings()
     wording = wording_in(language, settings)
-    with demo_site() as url:
+    with demo_site() as url, demo_rivals() as rivals:
         audits = audit_all(
-            [url], settings, wording, pages=settings.pages, ai=not no_ai, corrections=Corrections()
+            [url],
+            settings,
+            wording,
+            pages=settings.pages,
+            ai=not no_ai,
+            corrections=Corrections(),
+            against=list(rivals.values()),
         )
         write_all(audits, Outputs(json_file, html_file), Brand.of(settings), wording, several=False)
     click.echo(f"Wrote {html_file}", err=True)
 
 
+def demo_site() -> AbstractContextManager[str]:
+    return _serving(Path(str(data_file("demo"))))
+
+
 @contextmanager
-def demo_site() -> Iterator[str]:
-    folder = Path(str(data_file("demo")))
+def demo_rivals() -> Iterator[dict[str, str]]:
+    """Their URLs, by the name of their folder."""
+    folders = sorted(Path(str(data_file("demo_rivals"))).iterdir())
+    with ExitStack() as stack:
+        yield {folder.name: stack.enter_context(_serving(folder)) for folder in folders}
+
+
+@contextmanager
+def _serving(folder: Path) -> Iterator[str]:
     pages = {f"/{p.relative_to(folder).as_posix()}": p for p in folder.rglob("*") if p.is_file()}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
+            self.wfile.write(self._answer())
+
+        def do_HEAD(self) -> None:
+            self._answer()
+
+        def _answer(self) -> bytes:
             file = pages.get(self.path + "index.html" if self.path.endswith("/") else self.path)
             body = file.read_bytes().replace(b"{{origin}}", origin.encode()) if file else b""
             self.send_response_only(200 if file else 404)
             self.send_header("Content-Type", mimetypes.guess_type(file or "")[0] or "text/plain")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
-            self.wfile.write(body)
+            return body
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 32

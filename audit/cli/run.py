@@ -23,6 +23,7 @@ from audit.report.pdf import pdf_available, report_pdf
 from audit.report.spreadsheet import csv_lines
 from audit.report.terminal import summary
 from audit.schema.profile import Corrections
+from audit.schema.rivals import MOST_RIVALS
 from audit.schema.trail import Call
 from audit.settings import MOST_PAGES, load_settings
 from audit.wording import Catalog, Wording
@@ -47,6 +48,7 @@ class Outputs:
 @click.option("--trade", help="Overrule the reader, with a trade from our list.")
 @click.option("--town", help='Overrule the reader, as in "Springfield, Illinois".')
 @click.option("--country", metavar="CODE", help="The market, such as GB or FR.")
+@click.option("--against", multiple=True, type=site_address, metavar="URL", help="A rival's site.")
 @click.option("--json", "json_file", type=OutputFile(allow_dash=True), help="A line per site.")
 @click.option("--html", "html_file", type=OutputFile(), help="A self-contained report.")
 @click.option("--pdf", "pdf_file", type=OutputFile(), help="Needs the pdf extra.")
@@ -65,6 +67,7 @@ def run(
     trade: str | None,
     town: str | None,
     country: str | None,
+    against: tuple[str, ...],
     min_score: int,
     **files: Path | None,
 ) -> None:
@@ -74,6 +77,8 @@ def run(
     outputs = Outputs(**files)
     if (outputs.pdf_file or _is_pdf(outputs.details_file)) and not pdf_available():
         raise click.UsageError("a PDF needs the pdf extra and the system's pango library")
+    if len(against) > MOST_RIVALS:
+        raise click.BadParameter(f"name at most {MOST_RIVALS} rivals", param_hint="--against")
     more, complaints = _read_list(listed) if listed else ([], [])
     sites = [*urls, *more]
     if not sites:
@@ -86,6 +91,7 @@ def run(
         pages=pages or settings.pages,
         ai=not no_ai,
         corrections=_corrections(trade, town, country, wording.catalog),
+        against=against,
         listed=set(more) - set(urls),
     )
     scores = write_all(audits, outputs, Brand.of(settings), wording, several=len(sites) > 1)

@@ -25,6 +25,8 @@ class UrlProblem(StrEnum):
     MALFORMED = auto()
     NOT_PUBLIC = auto()
     IP_ADDRESS = auto()
+    # As a rival.
+    OWN_SITE = auto()
 
 
 class BadUrl(ValueError):  # noqa: N818

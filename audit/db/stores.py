@@ -10,8 +10,8 @@ from sqlalchemy import BindParameter, bindparam
 from sqlmodel import Session, col, delete, select
 
 from audit.db.database import Database, retried_in_jobs
-from audit.db.tables import CachedAnswer, ModerationVerdict, Quarantine, now
-from audit.db.url_tables import CachedUrl
+from audit.db.tables import ModerationVerdict, Quarantine, now
+from audit.db.url_tables import CachedAnswer, CachedUrl
 from audit.schema.visibility import Observation
 from audit.site import keys_of
 

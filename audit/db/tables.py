@@ -81,6 +81,10 @@ class Audit(WithCorrections, table=True):
     # None if it may not be printed.
     domain: str | None = Field(sa_type=SORTED_BY_BYTES)
     pages: int
+    # A digest of the rivals that were named, whose URLs are kept with the cited ones.
+    rivals_key: str | None = None
+    # Whether it was asked for in order to see a change, so that no cached answer will do.
+    fresh: bool = False
     state: State = Field(default=State.QUEUED, sa_type=_one_of(State))
     attempt: int = 1
     stage: Stage = Field(default=Stage.WAITING, sa_type=_one_of(Stage))
@@ -132,6 +136,7 @@ class TrailStep(SQLModel, table=True):
 class Subject(StrEnum):
     SITE = auto()
     CITED_SITE = auto()
+    RIVAL = auto()
     NAME = auto()
 
 
@@ -298,14 +303,14 @@ class Quarantine(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class CachedAnswer(SQLModel, table=True):
-    """What was extracted from an answer to a catalog question."""
-
-    __tablename__ = "cached_answer"
+class CachedRival(SQLModel, table=True):
+    __tablename__ = "cached_rival"
 
     key: str = Field(primary_key=True)
-    asked_at: datetime = Field(index=True)
-    observation: str
+    owner_key: str
+    host_key: str
+    until: datetime = Field(index=True)
+    result: str
 
 
 class CatalogVersion(SQLModel, table=True):

@@ -78,6 +78,16 @@ class PrivatePart(SQLModel, table=True):
     kept_at: datetime = Field(default_factory=now, index=True)
 
 
+class CachedAnswer(SQLModel, table=True):
+    """What was extracted from an answer to a catalog question."""
+
+    __tablename__ = "cached_answer"
+
+    key: str = Field(primary_key=True)
+    asked_at: datetime = Field(index=True)
+    observation: str
+
+
 class CachedUrl(SQLModel, table=True):
     __tablename__ = "cached_url"
 

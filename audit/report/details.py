@@ -9,8 +9,8 @@ from audit.report.findings import WordedCause
 from audit.report.view import View
 from audit.schema.findings import Case, Evidence
 from audit.schema.record import Provider
-from audit.schema.urls import CitedLink, NumberedUrl
-from audit.site import host_key
+from audit.schema.urls import COMPARED_RIVAL, CitedLink, NumberedUrl
+from audit.site import host_key, owner_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,10 @@ class Details:
             if cited[number, turn]
         ]
 
+    def rival_url(self, key: str) -> str | None:
+        urls = (link.url for link in self.links if link.question == COMPARED_RIVAL)
+        return next((url for url in urls if owner_key(url) == key), None)
+
     def may_link(self, url: str) -> bool:
         """Providers want their citations clickable, but the audited site's own stay inert."""
         own = filter(None, (self.start_url, *(each.url for each in self.urls[:1])))
@@ -80,7 +84,7 @@ class Details:
         return {each.number: each for each in self.urls}
 
     def _at(self, numbers: Sequence[int]) -> list[NumberedUrl]:
-        return list(filter(None, map(self._by_number.get, numbers)))
+        return list(filter(None, map(self._by_number.get, dict.fromkeys(numbers))))
 
     def _measured(self, case: Case) -> str:
         """A number with no unit in the catalog, such as a limit, is the same in every case."""

@@ -17,9 +17,15 @@ from audit import __version__
 from audit.providers import provider_name
 from audit.report.brand import Brand
 from audit.report.view import View
+from audit.schema.rivals import RIVAL_PAGES
 from audit.wording import Wording
 
-_DEFAULTS = {"languages": {}, "embedded": False, "provider_name": provider_name}
+_DEFAULTS = {
+    "languages": {},
+    "embedded": False,
+    "provider_name": provider_name,
+    "rival_pages": RIVAL_PAGES,
+}
 
 
 def render(name: str, wording: Wording, brand: Brand, /, **context: Any) -> str:

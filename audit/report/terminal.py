@@ -19,7 +19,7 @@ _BLANK = ("plain", "")
 
 
 def summary(view: View, *, colour: bool) -> str:
-    lines = [*_verdict(view), *_visibility(view), *_plan(view), *_topics(view)]
+    lines = [*_verdict(view), *_visibility(view), *_rivals(view), *_plan(view), *_topics(view)]
     return "\n".join(
         f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and style != "plain" else text
         for style, text in lines
@@ -56,6 +56,18 @@ def _visibility(view: View) -> Iterator[Line]:
     elif not view.answers and any(view.questions):
         yield "neutral", f"  {say('report.visibility.try_title')}"
         yield from (_paragraph(text, "  - ") for text in view.questions if text)
+
+
+def _rivals(view: View) -> Iterator[Line]:
+    say, unread = view.wording.say, view.report.rivals.unread
+    if view.rivals or unread:
+        yield _BLANK
+        yield "bold", view.wording.plain("report.rivals.label")
+    if view.rivals:
+        yield _paragraph(view.rivals.scores)
+        yield from (_paragraph(gap, "  - ") for gap in list(view.rivals.gaps.values())[:3])
+    if unread:
+        yield _paragraph(say("report.rivals.unread", count=unread))
 
 
 def _plan(view: View) -> Iterator[Line]:

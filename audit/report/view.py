@@ -11,14 +11,18 @@ from audit.crawl.crawlers import Crawler, Purpose, crawlers
 from audit.gate.release import Gate, Released, release_report
 from audit.gate.rules import Rule
 from audit.report.answers import Answers, answers_in
+from audit.report.ceilings import with_ceilings
 from audit.report.comparison import Comparison, compare, in_words, movement
 from audit.report.findings import WordedFinding, in_brief, worded
+from audit.report.listings import Listings, listings_for
+from audit.report.rivals import SideBySide, side_by_side
 from audit.report.summary import Priority, Summary, Tone, plan_for, summary_of, tone_of
 from audit.report.unknown_keys import drop_unknown_keys
 from audit.schema.findings import Category, CheckResult, Status
 from audit.schema.report import Report
 from audit.schema.site import Failure, PageKind, Permission
 from audit.schema.visibility import NotMeasured, Question, SourceCount
+from audit.visibility.rival_gaps import without_rivals
 from audit.visibility.sources import platform_name
 from audit.wording import Wording
 
@@ -111,6 +115,14 @@ class View:
         return self.wording.say(f"report.not_measured.{reason}")
 
     @cached_property
+    def rivals(self) -> SideBySide | None:
+        return side_by_side(self.report, self.released, self.wording)
+
+    @cached_property
+    def listings(self) -> Listings | None:
+        return listings_for(self.report, self.wording)
+
+    @cached_property
     def change(self) -> Change | None:
         if not (comparison := self.comparison):
             return None
@@ -196,8 +208,11 @@ def view_of(
     previous: Report | None = None,
 ) -> View:
     """`domain` has passed `printable_domain`."""
-    known = drop_unknown_keys(report, wording.catalog)
-    comparison = compare(drop_unknown_keys(previous, wording.catalog), known) if previous else None
+    known = with_ceilings(without_rivals(drop_unknown_keys(report, wording.catalog)))
+    if known.profiles:
+        known = known.model_copy(update={"profiles": tuple(filter(platform_name, known.profiles))})
+    earlier = previous and with_ceilings(drop_unknown_keys(previous, wording.catalog))
+    comparison = compare(earlier, known) if earlier else None
     # A name that nobody has registered is only words that the submitter typed.
     domain = None if report.site.failure is Failure.NO_SUCH_HOST else domain
     return View(known, release_report(known, gate), wording, domain, comparison)

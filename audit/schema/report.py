@@ -7,7 +7,8 @@ from pydantic import Field
 
 from audit.schema.findings import Category, CheckResult, Step
 from audit.schema.profile import Profile
-from audit.schema.record import CheckId, Record, Score
+from audit.schema.record import CheckId, Record, Score, SourcePlatform
+from audit.schema.rivals import Rivals
 from audit.schema.site import PageSummary, SiteSummary
 from audit.schema.visibility import Visibility
 
@@ -29,3 +30,6 @@ class Report(Record):
     findings: tuple[CheckResult, ...] = ()
     profile: Profile
     visibility: Visibility
+    rivals: Rivals = Field(default_factory=Rivals)
+    # The listed platforms that its key pages link to. None if that was not measured.
+    profiles: tuple[SourcePlatform, ...] | None = None

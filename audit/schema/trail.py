@@ -14,6 +14,7 @@ class Stage(StrEnum):
     READING = auto()
     WRITING = auto()
     ASKING = auto()
+    COMPARING = auto()
 
 
 _SPANS = {
@@ -21,7 +22,8 @@ _SPANS = {
     Stage.CRAWLING: (2, 40),
     Stage.READING: (40, 45),
     Stage.WRITING: (45, 50),
-    Stage.ASKING: (50, 99),
+    Stage.ASKING: (50, 96),
+    Stage.COMPARING: (96, 99),
 }
 
 

@@ -6,6 +6,9 @@ from datetime import datetime
 from audit.schema.record import Count, Record
 from audit.schema.screened import Screened
 
+# In place of a question's number, for a rival's site. It is then kept and erased like a source.
+COMPARED_RIVAL, NAMED_RIVAL = -1, -2
+
 
 @dataclass(frozen=True, slots=True)
 class NumberedUrl:

@@ -45,7 +45,12 @@ def submit() -> ResponseReturnValue:
     try:
         url = intake.public_url(service(), asked.url, may_be_ip=True)
         submission = intake.Submission(
-            url, asked.language, api_key=key, corrections=_corrections(asked), fresh=asked.fresh
+            url,
+            asked.language,
+            api_key=key,
+            corrections=_corrections(asked),
+            rivals=intake.rival_urls(service(), asked.rivals, url, may_be_ip=True),
+            fresh=asked.fresh,
         )
         accepted = intake.submit(service(), submission)
     except BadUrl as error:

@@ -13,7 +13,6 @@ from audit.web.reports import pdf_download, readable, request_at
 blueprint = Blueprint("details", __name__, url_prefix="/r/<link>")
 
 
-@blueprint.get("/fixes")
 @blueprint.get("/details")
 def as_page(link: str) -> str:
     details = _opened(link)

@@ -10,6 +10,7 @@ from pydantic.json_schema import models_json_schema
 from audit import __version__
 from audit.db.tables import State
 from audit.report.document import Document
+from audit.schema.rivals import MOST_RIVALS
 
 PAGE_SIZE = 100
 
@@ -22,6 +23,9 @@ class NewAudit(BaseModel):
     trade: str | None = Field(default=None, description="Overrules the reader: a key or a name.")
     town: str | None = Field(default=None, description='Such as "Springfield, Illinois".')
     country: str | None = Field(default=None, description="The market, as an ISO code.")
+    rivals: list[str] = Field(
+        default=[], max_length=MOST_RIVALS, description="Addresses of sites to compare it with."
+    )
     fresh: bool = Field(default=False, description="Do not reuse a recent audit.")
 
 

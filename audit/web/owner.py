@@ -7,15 +7,17 @@ from dataclasses import replace
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
-from audit.audits.intake import RefusedError, Submission, public_url, submit
+from audit.audits.intake import RefusedError, Submission, public_url, rival_urls, submit
 from audit.audits.reports import open_report
-from audit.audits.urls import find_site
+from audit.audits.urls import find_site, open_details
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import Request
 from audit.profile.corrections import towns_meant
 from audit.profile.towns import Town, town
 from audit.profile.trades import trades
 from audit.schema.profile import Corrections, Profile, Sector
+from audit.schema.rivals import MOST_RIVALS
+from audit.schema.urls import NAMED_RIVAL
 from audit.web.context import STATUS_OF, client, language, page, service
 from audit.web.cookies import remember_browser, visitor
 from audit.web.reports import readable, request_at
@@ -36,9 +38,15 @@ def corrections_form(link: str) -> str:
     return _corrections_page(link, typed)
 
 
+@blueprint.get("/rivals")
+def rivals_form(link: str) -> str:
+    links = open_details(service(), _own(link).audit, language()).links
+    return _rivals_page(link, [each.url for each in links if each.question == NAMED_RIVAL])
+
+
 @blueprint.post("/again")
 def run_again(link: str) -> ResponseReturnValue:
-    """With any URL, trade or town that the form gives in place of the last ones."""
+    """With any URL, trade, town or rivals that the form gives in place of the last ones."""
     asked, typed = _own(link), request.form
     try:
         url = public_url(service(), typed.get("url", find_site(service(), asked.site_id).url or ""))
@@ -56,6 +64,10 @@ def run_again(link: str) -> ResponseReturnValue:
             return _corrections_page(link, typed.to_dict(), candidates), 422
         trade = typed["trade"] if typed["trade"] in trades(service().catalog) else None
         corrections = Corrections(trade=trade, town=place.id if place else None, anywhere=anywhere)
+    try:
+        rivals = rival_urls(service(), typed.getlist("rival"), url) if "rival" in typed else None
+    except BadUrl as error:
+        return _rivals_page(link, typed.getlist("rival"), error.problem), 422
     submission = Submission(
         url,
         language(),
@@ -63,7 +75,9 @@ def run_again(link: str) -> ResponseReturnValue:
         visitor=replace(visitor(), browser=remember_browser()),
         client=client(),
         corrections=corrections,
-        fresh=True,
+        rivals=rivals,
+        # New rivals need a new audit, but no new answers.
+        fresh=None if rivals is not None else True,
     )
     try:
         return redirect(f"/r/{submit(service(), submission).link}", 303)
@@ -92,6 +106,11 @@ def _chosen_town(typed: str, profile: Profile) -> tuple[Town | None, list[Town]]
     if profile.town and (current := town(profile.town)) and typed == current.label(language()):
         return current, []
     return towns_meant(typed, profile.country)
+
+
+def _rivals_page(link: str, typed: Sequence[str], problem: str | None = None) -> str:
+    boxes = [*typed, *[""] * MOST_RIVALS][:MOST_RIVALS]
+    return page("site/rivals.html", link=link, typed=boxes, problem=problem)
 
 
 def _corrections_page(

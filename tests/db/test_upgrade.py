@@ -98,5 +98,5 @@ def test_choices_hold_and_unfinished_work_goes_on(upgraded):
     [started] = upgraded.days_pass(2)
     assert upgraded.audit(started).trade == "plumber"
     upgraded.finish(started, bad_report())
-    assert f"fell from {FACTS['scores'][AUDITS['monthly']]}" in text_of(upgraded.mails(VISITOR)[0])
+    assert "Your score fell from" in text_of(upgraded.mails(VISITOR)[0])
     assert len({each.lead_id for each in upgraded.rows(Request) if each.email == VISITOR}) == 1

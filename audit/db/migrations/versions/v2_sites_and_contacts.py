@@ -74,6 +74,10 @@ def _alter_tables() -> None:
     op.execute("ALTER TABLE audit DROP COLUMN previous_id")
     op.add_column("audit", sa.Column("incomplete", sa.String()))
     op.add_column("audit", sa.Column("country", sa.String()))
+    op.add_column("audit", sa.Column("rivals_key", sa.String()))
+    op.add_column(
+        "audit", sa.Column("fresh", sa.Boolean, nullable=False, server_default=sa.false())
+    )
     op.add_column("trail", sa.Column("result", sa.String()))
     op.add_column("catalog_version", sa.Column("sentences", sa.String()))
     op.create_index("audit_by_site", "audit", ["site_id", "created_at"])
@@ -159,6 +163,14 @@ def _create_tables() -> None:
         column("attempts", sa.Integer),
         column("due_at", _MOMENT),
         sa.Index("task_by_turn", "state", "due_at"),
+    )
+    op.create_table(
+        "cached_rival",
+        column("key", primary_key=True),
+        column("owner_key"),
+        column("host_key"),
+        column("until", _MOMENT, index=True),
+        column("result"),
     )
     op.create_table(
         "private_part",
