@@ -9,7 +9,6 @@ from pathlib import Path
 from audit.cli.batch import audit_all
 from audit.cli.demo import demo_rivals, demo_site
 from audit.names import fingerprint
-from audit.providers import PROVIDERS
 from audit.schema.profile import Corrections, ReaderKind
 from audit.schema.report import Report
 from audit.schema.screened import Screened
