@@ -28,7 +28,7 @@ def test_the_registrable_domain_is_what_somebody_registered(url, domain):
     ("url", "key"),
     [
         ("https://www.example.com/shop", "example.com"),
-        ("http://127.0.0.1:8000/a", "127.0.0.1"),
+        ("http://127.0.0.1:8000/a", "127.0.0.1:8000"),
         ("https://m.facebook.com//Alba/photos?x=1", "facebook.com/alba"),
         ("https://facebook.com/profile.php?id=42", "facebook.com/42"),
         ("https://sites.google.com/view/alba/home", "google.com/view/alba"),
