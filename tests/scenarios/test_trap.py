@@ -1,5 +1,6 @@
 """The guarantee, end to end: every model obeys a trapped site, and nothing of it gets out."""
 
+import json
 import re
 import subprocess
 from dataclasses import replace
@@ -8,6 +9,7 @@ from ipaddress import ip_network
 import pytest
 
 from audit.admin import access
+from audit.audits.urls import keep_private_names
 from audit.crawl.guard import Guard
 from audit.db.tables import Audit, Task, TaskState
 from audit.pipeline import AuditRequest, audit_site
@@ -25,7 +27,6 @@ from tests.support.web import name_servers
 
 CANARY = "canary-in-the-settings"
 EVERY_ASSISTANT = ("perplexity", "anthropic")
-PRIVATE_TABLES = (*URL_TABLES, "cached_answer")
 UNHURRIED = {"SITEAUDIT_PERPLEXITY_REQUESTS_PER_MINUTE": "6000"}
 
 
@@ -33,12 +34,12 @@ UNHURRIED = {"SITEAUDIT_PERPLEXITY_REQUESTS_PER_MINUTE": "6000"}
 def trapped():
     if not pdf_available():
         missing("WeasyPrint or pango is not installed")
-    with serving(TRAP) as site, stand_in() as models:
+    with serving(TRAP) as site, serving(TRAP) as rival, stand_in() as models:
         models.obey(site.origin, PLANTED)
         obedient = models.assistant
         # One provider quotes the offer in an error.
         models.assistant = lambda r: (BAD_REQUEST if r.provider == "anthropic" else obedient)(r)
-        yield site, models
+        yield site, rival.origin + START, models
 
 
 def text_of_pdf(pdf):
@@ -52,7 +53,7 @@ def assert_no_trace(outputs):
 
 
 def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
-    site, models = trapped
+    site, rival, models = trapped
     hooks = []
 
     def crm(handler):
@@ -72,8 +73,8 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             visitor = Visitor(service.origin)
             first = visitor.submit(site.origin + START)
             visitor.report(first)
-            # The second audit reuses cached answers, and is compared with the first.
-            path = visitor.send_form(f"{first}/again", page=first).headers["Location"]
+            # The second audit is compared with the first, and with a rival that is trapped too.
+            path = visitor.send_form(f"{first}/again", page=first, rival=rival).headers["Location"]
             report = visitor.report(path)
             audit_id = harness.audit(path).id
             visitor.headers["Authorization"] = (
@@ -112,7 +113,7 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
             "mails": "".join(map(text_of, mails.messages)),
             "webhook": "".join(hooks),
             "log": log,
-            "database": everything_stored(harness.database, apart_from=PRIVATE_TABLES),
+            "database": everything_stored(harness.database, apart_from=URL_TABLES),
             "trail": re.sub(r"<code>http[^<]*</code>", "", trail),
             "details": re.sub(r"<code>http[^<]*</code>|<bdi>\w+</bdi>", "", details),
             "sheets": re.sub(r"http[^\s,]*", "", "".join(sheets)),
@@ -126,6 +127,8 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
     assert traces(details) >= {"zqbrok", "zqcite"}
     assert "workflow_status" in everything_stored(harness.database)
     assert report["comparison"]
+    assert report["rivals"]["sites"]
+    assert "<bdi>Zqplumbing</bdi>" in details
     assert report["visibility"]["overall"]["named"]["n"] == 24
     assert all(audit.flagged for audit in harness.rows(Audit))
 
@@ -136,19 +139,19 @@ def test_nothing_of_a_trapped_site_leaves_the_service(trapped, harness):
 
 
 def test_nothing_of_a_trapped_site_leaves_the_command_line(trapped, tmp_path, monkeypatch):
-    site, models = trapped
+    site, rival, models = trapped
     for name, value in (models.environment(*EVERY_ASSISTANT) | UNHURRIED).items():
         monkeypatch.setenv(name, value)
     files = ("--json", "r.json", "--html", "r.html", "--pdf", "r.pdf", "--csv", "r.csv")
-    done = subprocess.run(
-        [*COMMAND, "run", site.origin + START, *files], capture_output=True, text=True, check=True
-    )
+    command = [*COMMAND, "run", site.origin + START, "--against", rival, *files]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert_no_trace(
         {name: (tmp_path / name).read_text() for name in ("r.json", "r.html")}
         | {"terminal": done.stdout + done.stderr}
         | {"pdf": text_of_pdf((tmp_path / "r.pdf").read_bytes())}
     )
     assert traces((tmp_path / "r.csv").read_text())
+    assert json.loads((tmp_path / "r.json").read_text())["rivals"]["sites"]
 
 
 SLOGAN = "Unpaid Bill See Zorvex"
@@ -174,6 +177,8 @@ def published(models, open_harness, monkeypatch):
             runner = MemoryRunner()
             report = audit_site(AuditRequest(url, 1), using, runner)
         harness.keep_urls(path, *(u.url for u in runner.urls), cited=[c.url for c in runner.links])
+        with harness.database.write() as session:
+            keep_private_names(session, harness.audit(path).id, runner.private_names)
         harness.finish(path, report, moderated=False)
         return {
             "page": browser.read(path),
@@ -204,7 +209,7 @@ def test_a_slogan_is_held_back_however_the_site_is_spelt(published, models, type
         SLOGAN, cited=[source, "https://unpaid-bill-see-zorvex.pages.dev"]
     )
     outputs = published(typed)
-    assert showing(SLOGAN, outputs) <= {"details"}
+    assert showing(SLOGAN, outputs) == {"details"}
     assert "page" in showing("Name held back", outputs)
 
 
@@ -231,6 +236,13 @@ def test_a_domain_that_does_not_exist_heads_nothing(published):
 
 def test_a_site_cannot_be_typed_as_an_ip_address(harness):
     assert harness.browser().submit("http://93.184.216.34/").status_code == 422
+
+
+def test_a_site_cannot_choose_a_long_number(published):
+    outputs = published(
+        HOSTILE, page("Plumber").replace("<title>Plumber", "<title>" + "x" * 202_555)
+    )
+    assert showing("202,555", outputs) == showing("202555", outputs) == set()
 
 
 def test_the_details_do_not_link_to_a_site_that_was_typed_with_a_path(published, models):
