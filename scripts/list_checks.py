@@ -12,8 +12,9 @@ INTRODUCTION = """\
 
 There are {count}. [The score](score.md) explains the weights; 0 is shown and not scored,
 and a second weight is for the kinds of business that lose most.
-The evidence is *documented* (a vendor or a standard says so), *observed* (a study found it) or
-*unproven*. `python -m scripts.list_checks` writes this page from the catalog.
+The evidence is *documented* (a vendor or a standard says so), *observed* (a study found it),
+*judged* (we hold that customers need it) or *unproven*.
+`python -m scripts.list_checks` writes this page from the catalog.
 """
 
 

@@ -31,7 +31,9 @@ def measure_robots(
     key_pages = [url for url in key_links if "?" not in url]
     permissions, blocked = {}, set[str]()
     is_unseen = is_kept_from_us(reply)
-    for token, crawler in () if is_unseen else crawlers().items():
+    # Google takes a 429 for an outage, which closes the site. Behind a challenge, anything may be.
+    is_unknown = is_unseen and robots.state is not RobotsTxt.UNREACHABLE
+    for token, crawler in () if is_unknown else crawlers().items():
         is_allowed = robots.allows(start, token)
         permissions[token] = Permission.ALLOWED if is_allowed else Permission.BLOCKED
         if is_allowed and crawler.essential:

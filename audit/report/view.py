@@ -162,6 +162,10 @@ class View:
 
     def crawler_access(self) -> dict[Purpose, CrawlerGroup]:
         groups: dict[Purpose, CrawlerGroup] = {}
+        statuses = {result.check: result.status for result in self.report.findings}
+        if statuses.get("robots_reachable") is Status.NOT_MEASURED:
+            # We were kept from robots.txt, which says nothing of other crawlers.
+            return groups
         for token, crawler in crawlers().items():
             if permission := self.report.site.crawlers.get(token):
                 group = groups.setdefault(crawler.purpose, CrawlerGroup([], []))

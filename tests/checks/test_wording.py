@@ -56,7 +56,7 @@ def test_no_wording_is_left_without_its_check():
 def test_a_check_is_graded(check):
     entry = ENTRIES[check.id]
     assert set(entry) == {"evidence", "effort", "who", *LANGUAGES}
-    assert entry["evidence"] in ("documented", "observed", "unproven")
+    assert entry["evidence"] in ("documented", "observed", "judged", "unproven")
     assert entry["effort"] in ("minutes", "hours", "days")
     assert entry["who"] in ("owner", "developer", "host", "writer")
 
