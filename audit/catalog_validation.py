@@ -1,7 +1,7 @@
 """Refuses an operator's wording folder that would break a page or silently lose a sentence.
 
 Each section has a shape, taken from the catalog that we ship. An override may fill in any part of
-it, and may add trades, qualities, question patterns, groups and languages.
+it, and may add trades, services, qualities, question patterns, groups, advice and languages.
 """
 
 import difflib
@@ -19,7 +19,7 @@ from typing import Any
 import rtoml
 from babel import Locale, localedata
 
-from audit.schema.profile import MOST_QUALITIES, MOST_TRADES, Audience, Sector
+from audit.schema.profile import MOST_QUALITIES, MOST_TRADES, Audience, Need, Sector
 from audit.schema.site import Platform
 from audit.schema.visibility import Intent
 from audit.wording import Catalog, Table
@@ -30,7 +30,8 @@ Rule = Callable[[Any], Iterator[str]]
 
 # Stored reports hold these keys, and accept no others.
 _NEW_KEY = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_QUESTION_BLANKS = ("trade", "a_trade", "trades", "need", "where", "gender")
+_QUESTION_BLANKS = ("trade", "a_trade", "trades", "need", "where", "place", "gender")
+_SERVICE_BLANKS = ("service", "bare_service")
 
 
 def problems_in(folder: Path) -> list[str]:
@@ -114,8 +115,15 @@ class _Shapes:
                 "first_of_the_month": _words,
             }
             return _TableShape({"rules": _per_language(lambda _: _TableShape(rules))})
-        if section in ("trades", "qualities"):
-            return _addable(self._trade() if section == "trades" else self._quality())
+        addable = {
+            "trades": self._trade,
+            "services": self._service,
+            "qualities": self._quality,
+            "advice": self._advice,
+            "vocabulary": _vocabulary,
+        }
+        if section in addable:
+            return _addable(addable[section]())
         entry_shape = {"checks": self._check, "places": _place}.get(section, _entry)
         return _TableShape({key: entry_shape(each) for key, each in self._shipped(section).items()})
 
@@ -169,7 +177,33 @@ class _Shapes:
             return _TableShape(keys, required)
 
         fields = {"sector": _one_of(list(Sector)), "schema_type": _words, "kind": self._kind}
-        return _per_language(words, fields | {"urgent": _boolean}, [*fields, *self._languages])
+        optional = {"urgent": _boolean, "services": _list_of(_one_of(self._keys("services")))}
+        return _per_language(words, fields | optional, [*fields, *self._languages])
+
+    def _service(self) -> Shape:
+        def phrases(value: Any) -> Iterator[str]:
+            yield from ["must hold its name"] if value == [] else _list_of(_words)(value)
+
+        return _per_language(lambda _: phrases, required=self._languages)
+
+    def _advice(self) -> Shape:
+        def words(language: str) -> Shape:
+            sentence = _sentence(("service", "business"), language)
+            keys = dict.fromkeys(("title", "text"), sentence)
+            return _TableShape(keys, keys if language in self._languages else ())
+
+        fields = {
+            "fits_when": _words,
+            "kinds": _list_of(self._kind),
+            "only": self._traits(),
+            "unless": self._traits(),
+            "need": _one_of(list(Need)),
+            "service": _boolean,
+        }
+        return _per_language(words, fields, ["fits_when", *self._languages])
+
+    def _traits(self, *more: str) -> Rule:
+        return _list_of(_one_of({*more, "urgent", *Sector, *self._keys("questions", "groups")}))
 
     def _quality(self) -> Shape:
         def words(language: str) -> Shape:
@@ -177,11 +211,15 @@ class _Shapes:
             keys = {"label": _words, "phrase": phrase, "keywords": _list_of(_words)}
             return _TableShape(keys, keys if language in self._languages else ())
 
-        fields = {"sectors": _list_of(_one_of(list(Sector))), "kinds": _list_of(self._kind)}
+        fields = {
+            "sectors": _list_of(_one_of(list(Sector))),
+            "kinds": _list_of(self._kind),
+            "trades": _list_of(_one_of(self._keys("trades"))),
+        }
         return _per_language(words, fields, ["sectors", *self._languages])
 
     def _questions(self) -> Shape:
-        traits = _list_of(_one_of({"town", "urgent", *Sector, *self._keys("questions", "groups")}))
+        traits = self._traits("town")
         fields = {
             "intent": _one_of(list(Intent)),
             "kinds": _list_of(self._kind),
@@ -190,24 +228,45 @@ class _Shapes:
             "trade": _up_to(MOST_TRADES),
             "quality": _up_to(MOST_QUALITIES),
             "audience": _one_of(list(Audience)),
+            "service": _one_of(("request", "search")),
         }
         required = ["intent", *self._languages]
-        pattern = _per_language(lambda _: _template(_QUESTION_BLANKS), fields, required)
+
+        def pattern(key: str) -> Shape:
+            about_a_service = self.is_defined("questions", ("patterns", key, "service"))
+            blanks = _QUESTION_BLANKS + (_SERVICE_BLANKS if about_a_service else ())
+            return _per_language(lambda _: _template(blanks), fields, required)
+
         grammar = _TableShape({"a": _template(("article", "trade", "gender"))})
         return _TableShape(
             {
-                "patterns": _addable(pattern),
+                "patterns": _addable_by_key(pattern),
                 "groups": _addable(_list_of(_one_of(self._keys("trades")))),
                 "grammar": _per_language(lambda _: grammar),
             }
         )
 
 
+def _vocabulary() -> Shape:
+    swaps = _TableShape(other=lambda _: _plain_words)
+    return _per_language(lambda _: swaps, {"countries": _list_of(_words)}, ["countries"])
+
+
+def _plain_words(value: Any) -> Iterator[str]:
+    yield from _words(value)
+    if isinstance(value, str) and {"{", "}"} & set(value):
+        yield "must hold no brace"
+
+
 def _addable(entry: Shape) -> Shape:
+    return _addable_by_key(lambda _: entry)
+
+
+def _addable_by_key(entry: Callable[[str], Shape]) -> Shape:
     def refuse(_: Any) -> Iterator[str]:
         yield "a key has at most 64 unaccented letters, digits, _ and -"
 
-    return _TableShape(other=lambda key: entry if _NEW_KEY.fullmatch(key) else refuse)
+    return _TableShape(other=lambda key: entry(key) if _NEW_KEY.fullmatch(key) else refuse)
 
 
 def _per_language(

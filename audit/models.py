@@ -13,6 +13,7 @@ from audit.llm.moderation import moderate
 from audit.llm.rate_limits import Pace
 from audit.llm.structured import ChatModel, ResponsesModel, StructuredModel
 from audit.profile.model_reader import Reader
+from audit.profile.picks_cache import PicksCache
 from audit.providers import OPENAI, PROVIDERS
 from audit.schema.profile import Profile, Sample
 from audit.schema.record import Provider
@@ -31,6 +32,7 @@ class Models:
         self.settings = settings
         self.catalog = catalog
         self._local_model = _local_model(settings)
+        self._picks = PicksCache(settings.state_dir / "cache" / "picks")
         self._moderation: Endpoint[OpenAI] | None = None
         # Fills in the writer's and the extractor's forms, and by default the reader's.
         self.structured: StructuredModel | None = None
@@ -45,13 +47,33 @@ class Models:
         if self._moderation:
             _ = self._moderation.client.ready()[1].moderations, self._reader
 
-    def read(self, sample: Sample, note: Note, *, paid: bool = True) -> Profile:
-        """With `paid` off, only readers that cost nothing are used."""
-        if (paid or self._local_model) and self._reader:
-            profile = self._reader.read(sample, note)
-            if isinstance(profile, Profile):
-                return profile
-        return self._embedded_reader.read(sample)
+    def read(
+        self,
+        sample: Sample,
+        note: Note,
+        *,
+        paid: bool = True,
+        trade: str | None = None,
+        reuse: bool = True,
+    ) -> Profile:
+        """With `paid` off, only readers that cost nothing are used. `trade` is the owner's."""
+        if not self._reader:
+            return self._embedded_reader.read(sample, trade)
+        key = self._picks.key(sample, trade, self._reader.model_name, self.catalog.version)
+        if reuse and (kept := self._picks.find(key)):
+            return kept
+        profile = self._reader.read(sample, note, trade) if paid or self._local_model else None
+        if not isinstance(profile, Profile):
+            return self._embedded_reader.read(sample, trade)
+        detailed = self._reader.detailed(profile, sample, note)
+        if not isinstance(detailed, Profile):
+            return self._embedded_reader.with_services(profile, sample)
+        self._picks.keep(key, detailed)
+        return detailed
+
+    def services_in(self, sample: Sample, trade: str) -> tuple[str, ...]:
+        """Those of the trade's services that the text names. It calls and loads no model."""
+        return self._embedded_reader.with_services(Profile(trades=(trade,)), sample).services
 
     def moderator(self, note: Note) -> Moderate | None:
         return partial(moderate, self._moderation, note) if self._moderation else None
@@ -64,12 +86,12 @@ class Models:
         return self.most_for(Role.READER) + self.most_for(Role.WRITER) + rounds * answers
 
     def most_for(self, role: Role, provider: Provider | None = None) -> int:
-        """The ceiling of one call. An assistant's, the dearest by default, includes extraction."""
+        """The ceiling of one turn. An assistant's, the dearest by default, includes extraction."""
         if not (self.structured and self._reader):
             return 0
         price = self.structured.endpoint.cost
         if role is Role.READER:
-            return 0 if self._local_model else price(self._reader.form.most)
+            return 0 if self._local_model else sum(map(price, self._reader.most))
         if role is Role.WRITER:
             return price(writer.FORM.most)
         asked = (each for key, each in self.assistants.items() if provider in (key, None))

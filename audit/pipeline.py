@@ -124,7 +124,7 @@ def _measure_and_read(
 
         def start_reading(sample: Sample) -> None:
             assert using.inquiry
-            read = using.inquiry.models.read
+            read = partial(using.inquiry.models.read, trade=request.corrections.trade)
             readings.append(reader.submit(read, sample, note, paid=request.may_spend))
 
         facts = measure_site(

@@ -1,4 +1,5 @@
 import html
+import shutil
 import threading
 from ipaddress import ip_network
 
@@ -16,6 +17,7 @@ from audit.settings import Settings
 from audit.visibility.inquiry import Inquiry
 from tests.support.models import PLUMBER, picking
 from tests.support.plumber import PLUMBER_SITE, page
+from tests.support.reading import offering
 from tests.support.reports import CATALOG
 from tests.support.sites import serving
 
@@ -47,8 +49,18 @@ def test_a_sites_words_change_neither_its_report_nor_any_request_after_the_reade
     models, some, others
 ):
     routes, outcomes = {}, []
+
     # The reader copies all that it read into every place that it can, with the same valid picks.
-    models.reader = lambda asked: PLUMBER | {"qualities": [asked.material], "note": asked.material}
+    def reader(asked):
+        copied = asked.material
+        details = {
+            "services": offering("leak_repair", "boiler_repair", copied),
+            "needs": {key: {"coverage": "partly", "page": 1} for key in ("price", copied)},
+            "advice": [{"key": key, "service": copied} for key in ("credentials", copied)],
+        }
+        return picking(details, qualities=[copied], note=copied)(asked)
+
+    models.reader = reader
     with serving(routes) as site:
         for chosen in (some, others):
             a, b, c, d, e, f, *text = map(html.escape, chosen)
@@ -58,6 +70,8 @@ def test_a_sites_words_change_neither_its_report_nor_any_request_after_the_reade
                 f'<meta name="description" content="{e} {f}">',
             )
             models.requests.clear()
+            # Hypothesis may try the same words twice, and kept picks would skip the reader.
+            shutil.rmtree(Settings().state_dir / "cache" / "picks", ignore_errors=True)
             report = without_times(audit(f"{site.origin}/", pages=1).stored())
             assert chosen[-1] in models.seen_by("reader")[0].material
             # Answers race each other to moderation, so requests are compared as sets.
@@ -65,6 +79,8 @@ def test_a_sites_words_change_neither_its_report_nor_any_request_after_the_reade
             outcomes.append((report, requests))
     assert outcomes[0] == outcomes[1]
     assert outcomes[0][0]["visibility"]["overall"]["named"]["n"] == 12
+    picks = outcomes[0][0]["profile"]
+    assert [len(picks[each]) for each in ("services", "needs", "advice")] == [2, 3, 1]
 
 
 def test_the_reader_starts_before_the_crawl_ends(models):
@@ -94,4 +110,4 @@ def test_nothing_is_asked_when_the_reader_is_unsure(models, picks, reason):
     models.reader = picking(**picks)
     with serving(PLUMBER_SITE) as site:
         assert audit(f"{site.origin}/").visibility.not_measured is reason
-    assert [request.role for request in models.requests] == ["reader"]
+    assert {request.role for request in models.requests} == {"reader"}

@@ -54,7 +54,7 @@ def _mail(service: Service) -> Diagnosis:
 def _models(service: Service) -> Iterator[Diagnosis]:
     models = service.models
     events: list[Event] = []
-    read_by = models.read(_SITE, events.append).read_by
+    read_by = models.read(_SITE, events.append, reuse=False).read_by
     if not events:
         detail = "embedded" if read_by is ReaderKind.EMBEDDED else "keywords only: no model loaded"
         yield Diagnosis(Role.READER, read_by is ReaderKind.EMBEDDED or None, detail)

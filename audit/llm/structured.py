@@ -3,7 +3,7 @@
 import json
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -37,6 +37,12 @@ class Form(Generic[Filled]):
     shape: type[Filled]
     # The most untrusted text that is sent.
     material_bytes: int = 0
+    # Tells apart the forms of one role.
+    part: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.role}_{self.part}" if self.part else self.role.value
 
     @property
     def most(self) -> Usage:
@@ -57,6 +63,14 @@ def object_of(**properties: Schema) -> Schema:
 
 def list_of(items: Schema, most: int) -> Schema:
     return {"type": "array", "items": items, "maxItems": most}
+
+
+def one_of(keys: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": [str(key) for key in keys]}
+
+
+def or_null(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
 
 
 def clipped(text: str, most_bytes: int) -> str:
@@ -110,7 +124,7 @@ class ResponsesModel(StructuredModel):
                 text={
                     "format": {
                         "type": "json_schema",
-                        "name": form.role.value,
+                        "name": form.name,
                         "strict": True,
                         "schema": form.schema,
                     }
@@ -169,7 +183,7 @@ class ChatModel(StructuredModel):
                 messages=messages,
                 response_format={
                     "type": "json_schema",
-                    "json_schema": {"name": form.role.value, "strict": True, "schema": form.schema},
+                    "json_schema": {"name": form.name, "strict": True, "schema": form.schema},
                 },
                 **limits,
             ).content

@@ -8,6 +8,7 @@ from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
 from audit.crawl.urls import bare_host, normalise
 from audit.isolation.pool import Lane
+from audit.languages import country_of
 from audit.measure.in_child import see_page
 from audit.schema.facts import KEY_KINDS
 from audit.schema.page_facts import PageFacts
@@ -16,6 +17,10 @@ from audit.schema.site import PageKind
 from audit.schema.trail import Cleaning
 
 _KEY_PAGES = 3
+# Country domains that are sold to anyone, anywhere.
+_BORROWED_DOMAINS = frozenset(
+    {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv"}
+)
 
 
 class PageViewer:
@@ -115,7 +120,7 @@ class Sampler:
         for page, seeing in self._pages:
             if cleaning := seeing.result().cleaning:
                 cleanings.append(cleaning)
-                texts.append(SamplePage(page.kind, seeing.result().text))
+                texts.append(SamplePage(page.kind, seeing.result().text, page.number))
         if self._on_sample:
             self._on_sample(_sample(texts, [page for page, _ in self._pages]))
         return tuple(cleanings)
@@ -125,7 +130,15 @@ def _sample(texts: list[SamplePage], pages: list[PageFacts]) -> Sample:
     return Sample(
         pages=tuple(texts),
         schema_types=tuple(sorted({name for page in pages for name in page.schema_types})),
-        language=pages[0].language or pages[0].main_text.language,
-        country=next((page.country for page in pages if page.country), None),
+        # Many a site keeps its theme's language tag.
+        language=pages[0].main_text.language or pages[0].language,
+        country=_country(pages),
         locality=next((page.locality for page in pages if page.locality), None),
     )
+
+
+def _country(pages: list[PageFacts]) -> str | None:
+    ending = bare_host(pages[0].url).rpartition(".")[2]
+    of_domain = None if ending in _BORROWED_DOMAINS else country_of(ending.replace("uk", "gb"))
+    in_markup = (page.country for page in pages if page.locality)
+    return next(filter(None, (of_domain, *in_markup, *(page.country for page in pages))), None)

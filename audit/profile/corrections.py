@@ -37,7 +37,8 @@ def corrected(profile: Profile, corrections: Corrections, catalog: Catalog) -> P
     if corrections.trade and (trade := trades(catalog).get(corrections.trade)):
         changes |= {"sector": trade.sector, "trades": (trade.key,)}
         if trade.key not in profile.trades:
-            changes["qualities"] = ()
+            changes |= {"qualities": (), "needs": (), "advice": ()}
+        changes["services"] = tuple(key for key in profile.services if key in trade.services)
     if country := corrections.country:
         changes["country"] = country
         if profile.town and (read := town(profile.town)) and read.country != country:

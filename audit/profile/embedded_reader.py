@@ -8,11 +8,23 @@ from pathlib import Path
 
 from audit.logs import log, log_failure
 from audit.profile.encoder import Encoder, Meanings
-from audit.profile.lexicon import Lexicon, lexicon_for
-from audit.profile.ranking import Evidence, judge
-from audit.profile.towns import Town, find_town, town_in
-from audit.profile.trades import Trade, TradeKind, qualities_in, trades
-from audit.schema.profile import Audience, Profile, Reach, ReaderKind, Sample
+from audit.profile.lexicon import Lexicon, Manner, lexicon_for
+from audit.profile.ranking import Evidence, Verdict, judge
+from audit.profile.services import services_in, services_of
+from audit.profile.town_clues import OPENING
+from audit.profile.towns import Town
+from audit.profile.trades import Trade, TradeKind, known_trades, qualities_in, trades, traits_of
+from audit.profile.whereabouts import countries_served, country_in, town_in
+from audit.schema.profile import (
+    Audience,
+    Coverage,
+    Need,
+    NeedVerdict,
+    Profile,
+    Reach,
+    ReaderKind,
+    Sample,
+)
 from audit.schema.site import PageKind
 from audit.wording import LANGUAGES, Catalog
 
@@ -77,38 +89,68 @@ class EmbeddedReader:
         self._next_attempt = time.monotonic()
         self._meanings: dict[Lexicon, Meanings] = {}
 
-    def read(self, sample: Sample) -> Profile:
-        """A failure costs the profile, never the audit."""
+    def read(self, sample: Sample, trade: str | None = None) -> Profile:
+        """`trade` is the owner's. A failure costs the profile, never the audit."""
         try:
-            return self._profile(sample)
+            return self.with_services(self._profile(sample, trade), sample)
         except Exception as error:
             log_failure("the embedded reader", error)
             return Profile()
 
-    def _profile(self, sample: Sample) -> Profile:
+    def with_services(self, profile: Profile, sample: Sample) -> Profile:
+        """Adds the services that the text names. It needs no model."""
+        text, lexicon = self._text_of(sample)
+        offered = services_of(known_trades(profile.trades, self._catalog), self._catalog)
+        named = services_in(text, offered, self._catalog.wording(lexicon.language))
+        # Words cannot show how well a need is met, but these picks show that two of them are.
+        met = {Need.OFFER: len(named) > 1, Need.PLACE: profile.town is not None}
+        needs = [NeedVerdict(need=need, coverage=Coverage.ANSWERED) for need in met if met[need]]
+        is_a_models = profile.read_by is ReaderKind.MODEL
+        return profile.model_copy(
+            update={"services": named, "needs": () if is_a_models else tuple(needs)}
+        )
+
+    def _text_of(self, sample: Sample) -> tuple[str, Lexicon]:
         # In another language our keywords are false friends, so only the markup is read.
         text = own_description(sample) if sample.language in (*LANGUAGES, None) else ""
         lexicon = lexicon_for(text, sample.language, self._lexicons)
-        text = lexicon.without_boilerplate(text)
+        return lexicon.without_boilerplate(text), lexicon
+
+    def _profile(self, sample: Sample, owners_trade: str | None) -> Profile:
+        text, lexicon = self._text_of(sample)
         meanings = self._meanings_in(lexicon)
+        everything = whole_text(sample)
         evidence = Evidence(
             schema_types=sample.schema_types,
             trade_keywords=lexicon.trades.scores(text),
+            title_keywords=lexicon.trades.heads(text.partition("\n")[0]),
             sector_keywords=lexicon.sectors.scores(text),
             nearness=meanings.nearness(passages(text)) if meanings and text else None,
-            takes_orders=lexicon.takes_orders(text),
+            manners=lexicon.manners(text),
         )
-        verdict = judge(self._trades, evidence)
+        if chosen := known_trades(filter(None, [owners_trade]), self._catalog):
+            verdict = Verdict(chosen[0].sector, tuple(chosen))
+        else:
+            verdict = judge(self._trades, evidence)
         main = next(iter(verdict.trades), None)
-        town = _town(sample, lexicon.language)
+        country = country_in(everything, sample.country)
+        town = town_in(everything, country, lexicon.language, sample.locality)
+        is_remote = main is not None and "remote" in traits_of(main, self._catalog)
+        is_distant = is_remote or lexicon.serves_afar(text) or bool(countries_served(text))
+        country = town.country if town else country
+        # A firm that works anywhere has an office somewhere, and is local only if it opens with it.
+        works_anywhere = is_remote or (is_distant and main and main.kind is TradeKind.B2B)
+        if town and works_anywhere and town.name(lexicon.language) not in text[:OPENING]:
+            town = None
+        takes_orders = evidence.manners[Manner.ORDERS] > 0
         return Profile(
             sector=verdict.sector,
             trades=tuple(trade.key for trade in verdict.trades),
             qualities=qualities_in(text, self._catalog, verdict.sector),
             audience=_AUDIENCES.get(main.kind, Audience.CONSUMERS) if main else None,
-            reach=_reach(main, town, evidence.takes_orders) if main else None,
-            language=sample.language,
-            country=town.country if town else sample.country,
+            reach=_reach(main, town, is_distant or takes_orders) if main else None,
+            language=lexicon.language if lexicon.is_language_of(text) else sample.language,
+            country=country,
             town=town.id if town else None,
             read_by=ReaderKind.EMBEDDED if meanings else ReaderKind.KEYWORDS,
         )
@@ -128,12 +170,7 @@ class EmbeddedReader:
             return self._meanings.get(lexicon)
 
 
-def _town(sample: Sample, language: str) -> Town | None:
-    declared = find_town(sample.locality, sample.country) if sample.locality else None
-    return declared or town_in(whole_text(sample), sample.country, language)
-
-
-def _reach(trade: Trade, town: Town | None, takes_orders: bool) -> Reach | None:
+def _reach(trade: Trade, town: Town | None, is_distant: bool) -> Reach | None:
     match trade.kind:
         case TradeKind.SOFTWARE:
             return Reach.WORLDWIDE
@@ -141,7 +178,7 @@ def _reach(trade: Trade, town: Town | None, takes_orders: bool) -> Reach | None:
             return Reach.NATIONAL
         case TradeKind.B2B | TradeKind.ORGANISATION:
             return Reach.LOCAL if town else Reach.NATIONAL
-        case TradeKind.SHOP if takes_orders and not town:
+        case TradeKind.SHOP | TradeKind.SERVICE if is_distant and not town:
             return Reach.NATIONAL
         case _:
             # A plumber whose town we missed does not serve the whole country.

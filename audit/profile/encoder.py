@@ -1,15 +1,15 @@
 """A small sentence model, and how near a site's text is to each trade in its eyes."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.logs import log_failure
+from audit.profile.cache_files import write_whole
 from audit.schema.record import digest
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -112,11 +112,6 @@ def _vectors_of(descriptions: Sequence[Description], encoder: Encoder) -> Vector
 
 
 def _keep(vectors: Vector, file: Path) -> None:
-    """Another process sees the whole file or none. Without it, the next start is only slower."""
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            np.save(draft, vectors)
-        Path(draft.name).replace(file)
-    except OSError as error:
-        log_failure("keeping the trades' vectors", error)
+    saved = BytesIO()
+    np.save(saved, vectors)
+    write_whole(file, saved.getvalue())

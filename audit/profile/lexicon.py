@@ -5,17 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 import numpy as np
 
 from audit.names import Words, words_of
 from audit.profile.encoder import Description, Vector
+from audit.profile.services import services_of
+from audit.profile.stems import stems
 from audit.profile.trades import Trade, TradeWords
 from audit.schema.profile import Sector
 from audit.wording import Wording
 
 NAME_WEIGHT = 2.0
 PHRASE_WEIGHT = 1.5
+SERVICE_WEIGHT = 1.0
 # A site says what it is at the top. A mention this many words down counts half as much.
 HALVING_WORDS = 60
 
@@ -23,6 +27,18 @@ HALVING_WORDS = 60
 # A longer sentence about cookies may well be a baker's.
 LONGEST_SMALL_PRINT = 30
 SECTOR_WEIGHT = 0.6
+# A sign in the title counts as this many more.
+TITLE_SIGNS = 3
+FEWEST_COMMON_WORDS = 3
+_TITLE_BREAK = r"[|:,&•·–—]| - | and | et "
+
+
+class Manner(StrEnum):
+    """How a site deals with its customers, whatever it talks about."""
+
+    ORDERS = auto()
+    SIGN_UPS = auto()
+    CLIENT_WORK = auto()
 
 
 @dataclass(frozen=True)
@@ -31,14 +47,20 @@ class Topic:
 
     keywords: Sequence[str]
     names: Sequence[str] = ()
+    services: Sequence[str] = ()
 
 
 class Keywords:
-    def __init__(self, topics: Sequence[Topic], ignored: Iterable[str] = ()) -> None:
+    def __init__(
+        self, topics: Sequence[Topic], ignored: Iterable[str] = (), *, head_first: bool = False
+    ) -> None:
         """`ignored` holds phrases that contain a keyword and tell nothing: "legal notice"."""
         self._count = len(topics)
+        self._head = 0 if head_first else -1
         self._weights: dict[Words, dict[int, float]] = defaultdict(dict)
         for index, topic in enumerate(topics):
+            for service in map(stems, topic.services):
+                self._weights[service][index] = SERVICE_WEIGHT
             for keyword in map(stems, topic.keywords):
                 self._weights[keyword][index] = PHRASE_WEIGHT if len(keyword) > 1 else 1.0
             for name in map(stems, topic.names):
@@ -60,6 +82,25 @@ class Keywords:
                 scores[index] += weight * math.log2(1 + count) / math.sqrt(len(sharers))
         return scores
 
+    def distinct(self, text: str) -> list[int]:
+        """For each topic, how many of its keywords appear."""
+        found = {phrase for _, phrase in self._phrases_in(stems(text))}
+        return [sum(n in self._weights[phrase] for phrase in found) for n in range(self._count)]
+
+    def heads(self, title: str) -> Vector:
+        """One for each topic that is the head noun of a part of the title.
+
+        In "Cosmetic Packaging Design" or "Websites for Dentists", the rest is about its clients.
+        A French noun comes before the words that qualify it, and an English one after.
+        """
+        heads = np.zeros(self._count, dtype=np.float32)
+        for part in re.split(_TITLE_BREAK, title):
+            own = re.split(r"(?i) (?:for|pour) ", part)[0]
+            phrases = [self._weights[phrase] for _, phrase in self._phrases_in(stems(own))]
+            if telling := [sharers for sharers in phrases if sharers]:
+                heads[list(telling[self._head])] = 1
+        return heads
+
     def _phrases_in(self, words: Words) -> Iterator[tuple[int, Words]]:
         """The longest phrase takes its words, so "driving school" is no mention of a school."""
         taken = 0
@@ -72,25 +113,17 @@ class Keywords:
                     break
 
 
-def stems(text: str) -> Words:
-    return tuple(map(_singular, words_of(text)))
-
-
-def _singular(word: str) -> str:
-    """Crude, which does no harm: keywords go through it too."""
-    if len(word) <= 3 or word.endswith("ss"):
-        return word
-    stem = word.removesuffix("s").removesuffix("x")
-    return stem.removesuffix("ie") + "y" if stem.endswith("ie") else stem
-
-
 class Lexicon:
     def __init__(self, wording: Wording, trades: Sequence[Trade]) -> None:
         self.language = wording.language
         hints = wording.raw("reader.hints")
         ignored = hints["ignored_phrases"]
         words = [trade.words(self.language) for trade in trades]
-        self.trades = Keywords([Topic(w.keywords, (w.one, w.many)) for w in words], ignored)
+        topics = [
+            Topic(each.keywords, (each.one, each.many), _service_phrases(trade, wording))
+            for trade, each in zip(trades, words, strict=True)
+        ]
+        self.trades = Keywords(topics, ignored, head_first=self.language == "fr")
         self.sectors = Keywords([Topic(hints["sectors"][sector]) for sector in Sector], ignored)
         self.descriptions = [
             _description(each, hints["sectors"][trade.sector])
@@ -98,14 +131,25 @@ class Lexicon:
         ]
         self._common_words = frozenset(hints["common_words"])
         self._labels = frozenset(map(stems, hints["labels"]))
-        self._checkout = Keywords([Topic(hints["checkout"])])
+        self._manners = Keywords([Topic(hints[manner]) for manner in Manner])
+        self._afar = Keywords([Topic(hints["afar"])])
         self._small_print = Keywords([Topic(hints["small_print"])])
 
     def common_words_in(self, words: Words) -> int:
         return sum(word in self._common_words for word in words)
 
-    def takes_orders(self, text: str) -> bool:
-        return bool(self._checkout.scores(text).any())
+    def is_language_of(self, text: str) -> bool:
+        found = self._common_words.intersection(words_of(text))
+        return len(found) >= FEWEST_COMMON_WORDS
+
+    def manners(self, text: str) -> dict[Manner, int]:
+        """How many different signs of each the text holds."""
+        in_title = self._manners.distinct(text.partition("\n")[0])
+        counts = zip(Manner, self._manners.distinct(text), in_title, strict=True)
+        return {manner: anywhere + TITLE_SIGNS * more for manner, anywhere, more in counts}
+
+    def serves_afar(self, text: str) -> bool:
+        return bool(self._afar.scores(text).any())
 
     def without_boilerplate(self, text: str) -> str:
         """Leaves out the menu labels, notices and credits that any site has."""
@@ -125,6 +169,15 @@ def lexicon_for(text: str, declared: str | None, lexicons: Sequence[Lexicon]) ->
     return max(
         lexicons, key=lambda each: each.common_words_in(words) + 2 * (each.language == declared)
     )
+
+
+def _service_phrases(trade: Trade, wording: Wording) -> list[str]:
+    """One word alone, such as "wedding", means a service only once the trade is known."""
+    offered = services_of([trade], wording.catalog)
+    phrases = (
+        p for each in offered for p in (each.label(wording), *each.phrases(wording.language)[1:])
+    )
+    return [phrase for phrase in phrases if " " in phrase]
 
 
 def _description(words: TradeWords, sector_words: Sequence[str]) -> Description:

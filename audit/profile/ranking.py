@@ -1,12 +1,13 @@
 """Weighs the evidence for each trade, and picks only what stands out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from audit.profile.encoder import Vector
+from audit.profile.lexicon import Manner
 from audit.profile.trades import Trade, TradeKind
 from audit.schema.profile import MOST_TRADES, Sector
 
@@ -16,6 +17,10 @@ MENTION_SHARE = 0.1
 TRADE_KEYWORDS_SHARE = 0.24
 SECTOR_KEYWORDS_SHARE = 0.11
 MARKUP_SHARE = 0.6
+TITLE_SHARE = 0.15
+# A site that talks like an agency is not the product or the shop that it talks about.
+MANNER_SHARE = 0.1
+MOST_SIGNS = 4
 # A site that takes orders for coffee is more likely a roaster than a café.
 ORDERS_SHARE = 0.06
 SELLERS = frozenset({TradeKind.SHOP, TradeKind.ONLINE})
@@ -31,7 +36,7 @@ NO_TRADE_SCORE = 0.37
 SECTOR_CERTAINTY = 0.55
 # Questions about the wrong trade are worse than none, so a trade must clear a higher bar.
 TRADE_CERTAINTY = 0.6
-LOWEST_TRADE_SCORE = 0.45
+LOWEST_TRADE_SCORE = 0.48
 RUNNER_UP_GAP = 0.06
 
 
@@ -41,9 +46,10 @@ class Evidence:
 
     schema_types: Collection[str]
     trade_keywords: Vector
+    title_keywords: Vector
     sector_keywords: Vector
     nearness: Vector | None
-    takes_orders: bool
+    manners: Mapping[Manner, int]
 
 
 @dataclass(frozen=True)
@@ -79,16 +85,27 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
     mentioned = (keywords > 0) | (markup == 1)
     nearness = ASSUMED_NEARNESS * mentioned if evidence.nearness is None else evidence.nearness
     by_sector = dict(zip(Sector, evidence.sector_keywords, strict=True))
-    sells = np.array([evidence.takes_orders and trade.kind in SELLERS for trade in trades])
+    by_kind = {kind: _manner(kind, evidence.manners) for kind in TradeKind}
     scores = (
         NEARNESS_SHARE * nearness
         + MENTION_SHARE * mentioned
         + TRADE_KEYWORDS_SHARE * np.log1p(keywords)
         + SECTOR_KEYWORDS_SHARE * np.log1p([by_sector[trade.sector] for trade in trades])
         + MARKUP_SHARE * markup
-        + ORDERS_SHARE * sells
+        + TITLE_SHARE * evidence.title_keywords
+        + np.array([by_kind[trade.kind] for trade in trades])
     )
     return scores, mentioned
+
+
+def _manner(kind: TradeKind, signs: Mapping[Manner, int]) -> float:
+    """What the site's way of dealing with customers adds to this kind of trade, or takes away."""
+    if kind in SELLERS and signs[Manner.ORDERS]:
+        return ORDERS_SHARE
+    if kind is TradeKind.SOFTWARE or kind in SELLERS:
+        against = signs[Manner.CLIENT_WORK] - 2 * signs[Manner.SIGN_UPS] - 1
+        return -MANNER_SHARE * min(max(against, 0), MOST_SIGNS)
+    return 0
 
 
 def _markup(trades: Sequence[Trade], schema_types: Collection[str]) -> Vector:

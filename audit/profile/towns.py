@@ -11,7 +11,6 @@ from babel import Locale, localedata
 from audit.names import words_of
 from audit.profile import gazetteer
 from audit.profile.gazetteer import place_key
-from audit.profile.town_clues import POSTAL_WEIGHT, Clue, clues_in
 from audit.wording import LANGUAGES
 
 LONGEST_NAME = 200
@@ -19,9 +18,8 @@ LONGEST_NAME = 200
 DOMINANCE = 5
 
 _SHORTEST_SEARCH = 2
-_MOST_CLUES = 100
 _CITY = 50_000
-_WELL_KNOWN_TOWN = 20_000
+TOWN_NICKNAMES = {"nyc": "New York", "philly": "Philadelphia"}
 _COUNTRY_NICKNAMES = {"uk": "GB", "greatbritain": "GB", "usa": "US", "us": "US", "uae": "AE"}
 # GeoNames lists these as countries, and their addresses end in "France".
 _OVERSEAS = {"FR": ("GF", "GP", "MQ", "RE", "YT")}
@@ -29,7 +27,6 @@ _POSTCODE_OR_QUARTER = (
     r"\b(?:[IVX]{1,5}(?:e|er|ème)"
     r"|(?i:cedex|arrondissement|arr|[a-z]{1,2}-(?=\d)|\w*\d\w*(?: (?:e|[eè]me)\b)?))\b"
 )
-_POSTCODE_LAST = frozenset({"AU", "CA", "GB", "IE", "IN", "NZ", "US", "ZA"})
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,9 @@ class Town:
         return key in self._area_keys() or _country_codes().get(key) == self.country
 
     def _area_keys(self) -> list[str]:
-        return f"{self._row.area.region_keys} {self._row.area.district_keys}".split()
+        # ISO 3166 calls Paris 75C, and everyone else 75.
+        districts = self._row.area.district_keys.replace("75c", "75")
+        return f"{self._row.area.region_keys} {districts}".split()
 
     def _region(self, language: str) -> str:
         return self._row.area.french_region if language == "fr" else self._row.area.region
@@ -112,7 +111,7 @@ def find_town(name: str, country: str | None = None, region: str | None = None) 
     for area in (*areas, *filter(None, [region])):
         inside = [each for each in candidates if each.lies_in(area)]
         is_elsewhere = any(each.lies_in(area) for each in _called(bare_name, None))
-        if not inside and (is_elsewhere or any(_is_region(area, c.country) for c in candidates)):
+        if not inside and (is_elsewhere or any(is_region(area, c.country) for c in candidates)):
             return None
         # An area that we do not know, such as "the Cotswolds", rules nothing out.
         candidates = inside or candidates
@@ -142,23 +141,6 @@ def search_towns(typed: str, country_hint: str | None = None, limit: int = 8) ->
     return heapq.nlargest(limit, found | labelled, key=likelihood)
 
 
-def town_in(text: str, country: str | None, language: str | None) -> Town | None:
-    """The town that a site's text is plainly about, or None."""
-    scores: dict[Town, int] = {}
-    for clue, weight in clues_in(text, language).most_common(_MOST_CLUES):
-        readings = (find_town(f"{clue.postcode} {name}", country, clue.area) for name in clue.names)
-        found = next(filter(None, readings), None)
-        if found and _bears_out(clue, found):
-            scores[found] = scores.get(found, 0) + weight
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not ranked or (len(ranked) > 1 and scores[ranked[0]] < 2 * scores[ranked[1]]):
-        return None
-    # Many a village is called by an everyday word, so one "in Stock" is not enough.
-    best = ranked[0]
-    unmistakable = best.population >= _WELL_KNOWN_TOWN or len(words_of(best.name("en"))) > 2
-    return best if unmistakable or scores[best] >= POSTAL_WEIGHT else None
-
-
 @cache
 def countries() -> frozenset[str]:
     return frozenset(area.country for area in gazetteer.areas())
@@ -167,6 +149,11 @@ def countries() -> frozenset[str]:
 def country_name(country: str, language: str) -> str:
     name: str = _locale(language).territories.get(country, country)
     return name
+
+
+def country_called(name: str) -> str | None:
+    code = _country_codes().get(place_key(name))
+    return code if code in countries() else None
 
 
 def _parts(typed: str, lies_in: Callable[[Town, str], bool]) -> tuple[str, list[str]]:
@@ -196,6 +183,7 @@ def _namesakes(name: str) -> tuple[Town, ...]:
 
 def _called(name: str, country: str | None) -> list[Town]:
     """Towns of that name, with cities also known by it unless one is really so called."""
+    name = TOWN_NICKNAMES.get(place_key(name), name)
     found = [(Town(row), is_own) for row, is_own in gazetteer.rows_named(place_key(name))]
     if country:
         at_home = [each for each in found if each[0].country == country]
@@ -224,25 +212,7 @@ def _may_lie_in(candidate: Town, typed_area: str) -> bool:
     )
 
 
-def _bears_out(clue: Clue, found: Town) -> bool:
-    if clue.postcode and found.country == "FR":
-        # The postcodes of Corsica alone do not start with the number of the département.
-        in_step = found.lies_in(clue.postcode[:2]) or found.region == "Corsica"
-        return in_step and len(clue.postcode) == len("75001")
-    if clue.postcode:
-        return found.country not in _POSTCODE_LAST
-    return clue.postal or not _is_rather_an_area(found)
-
-
-def _is_rather_an_area(found: Town) -> bool:
-    """Whether "in Wales" or "in Jamaica" is more likely to mean a region or a country."""
-    name = found.name("en")
-    if found.lies_in(name):
-        return found.population < _CITY
-    return place_key(name) in _country_codes() or _is_region(name, found.country)
-
-
-def _is_region(name: str, country: str) -> bool:
+def is_region(name: str, country: str) -> bool:
     return place_key(name) in _region_keys(country)
 
 

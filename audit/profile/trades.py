@@ -1,7 +1,7 @@
 """The closed lists of what a business can be and of what sets it apart, with their words."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -54,6 +54,7 @@ class Trade:
     schema_type: str
     kind: TradeKind
     urgent: bool
+    services: tuple[str, ...]
     _words: Mapping[str, TradeWords]
 
     def words(self, language: str) -> TradeWords:
@@ -67,6 +68,17 @@ def trades(catalog: Catalog) -> Mapping[str, Trade]:
     return MappingProxyType({key: _trade(key, entry) for key, entry in entries.items()})
 
 
+def known_trades(keys: Iterable[str], catalog: Catalog) -> list[Trade]:
+    return [trades(catalog)[key] for key in keys if key in trades(catalog)]
+
+
+def traits_of(trade: Trade, catalog: Catalog) -> set[str]:
+    """Its sector, its groups, and "urgent" if it is: what patterns and advice may depend on."""
+    groups = catalog.section("questions")["groups"]
+    traits = {trade.sector, *(name for name, members in groups.items() if trade.key in members)}
+    return traits | {"urgent"} if trade.urgent else traits
+
+
 def _trade(key: str, entry: Table) -> Trade:
     return Trade(
         key,
@@ -74,6 +86,7 @@ def _trade(key: str, entry: Table) -> Trade:
         entry["schema_type"],
         TradeKind(entry["kind"]),
         entry.get("urgent", False),
+        tuple(entry.get("services", ())),
         {
             language: _words(table if language in LANGUAGES else entry["en"] | table, language)
             for language, table in entry.items()
@@ -114,6 +127,7 @@ class Quality:
         return (
             trade.sector in self.sectors
             and trade.kind in self.kinds
+            and trade.key in self._entry.get("trades", [trade.key])
             and not any(
                 set(words_of(self.label(language))) <= set(words_of(trade.words(language).one))
                 for language in LANGUAGES
@@ -146,13 +160,18 @@ def qualities_in(text: str, catalog: Catalog, sector: Sector | None) -> tuple[st
     keywords = _keywords_by_first_word(catalog)
     mentions: Counter[str] = Counter()
     for at, word in enumerate(words):
-        if word in keywords and _DENIALS.isdisjoint(words[max(at - _DENIAL_REACH, 0) : at]):
+        if word in keywords and not is_denied(words, at):
             mentions.update(
                 key for phrase, key in keywords[word] if words[at : at + len(phrase)] == phrase
             )
     enough = 1 if len(words) <= _SHORT_TEXT_WORDS else 2
     ranked = (key for key, count in mentions.most_common() if count >= enough)
     return tuple(key for key in ranked if sector in known[key].sectors)[:MOST_QUALITIES]
+
+
+def is_denied(words: Sequence[str], at: int) -> bool:
+    """Whether that word closely follows a negation."""
+    return not _DENIALS.isdisjoint(words[max(at - _DENIAL_REACH, 0) : at])
 
 
 @lru_cache(maxsize=4)

@@ -77,10 +77,21 @@ def _profile(profile: Profile, catalog: Catalog) -> Profile:
         profile,
         trades=profile.trades and _among(profile.trades, catalog.section("trades")),
         qualities=profile.qualities and _among(profile.qualities, catalog.section("qualities")),
+        services=profile.services and _among(profile.services, catalog.section("services")),
+        needs=tuple(each for each in profile.needs if _is_service_or_none(each.service, catalog)),
+        advice=tuple(
+            each
+            for each in profile.advice
+            if each.key in catalog.section("advice") and _is_service_or_none(each.service, catalog)
+        ),
         language=profile.language and language_of(profile.language),
         country=profile.country and country_of(profile.country),
         town=profile.town if profile.town and _is_town(profile.town) else None,
     )
+
+
+def _is_service_or_none(key: str | None, catalog: Catalog) -> bool:
+    return key is None or key in catalog.section("services")
 
 
 def _is_town(town_id: int) -> bool:
@@ -112,6 +123,7 @@ def _question(question: Question, catalog: Catalog) -> Question:
         question,
         language=language_of(question.language) or "en",
         pattern=_one(question.pattern, catalog.section("questions")["patterns"]),
+        service=question.service and _one(question.service, catalog.section("services")),
         answers=tuple(_answer(each) for each in question.answers if each.provider in PROVIDERS),
     )
 

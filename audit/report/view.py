@@ -197,10 +197,9 @@ class View:
             return self.released.text(question.text)
         if not question.pattern:
             return None
-        from audit.profile.questions import word_question
+        from audit.profile.questions import worded as worded_question
 
-        profile, catalog = self.report.profile, self.wording.catalog
-        return word_question(question.pattern, profile, catalog, question.language)
+        return worded_question(question, self.report.profile, self.wording.catalog)
 
 
 def view_of(

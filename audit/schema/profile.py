@@ -7,15 +7,29 @@ from typing import Annotated
 from pydantic import Field
 
 from audit.schema.page_facts import WebUrl
-from audit.schema.record import CountryCode, LanguageCode, QualityKey, Record, TownId, TradeKey
+from audit.schema.record import (
+    Closed,
+    Count,
+    CountryCode,
+    LanguageCode,
+    QualityKey,
+    Record,
+    TownId,
+    TradeKey,
+)
 from audit.schema.site import PageKind
 from audit.schema.trail import Cleaning
+from audit.schema.visibility import ServiceKey
 
 LONGEST_TEXT = 8000
 
 
 MOST_TRADES = 3
 MOST_QUALITIES = 4
+MOST_SERVICES = 5
+MOST_ADVICE = 3
+
+AdviceKey = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$"), Closed("advice")]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -31,6 +45,8 @@ class Seen:
 class SamplePage:
     kind: PageKind
     text: str = field(repr=False)
+    # As in the report.
+    number: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +56,7 @@ class Sample:
     pages: tuple[SamplePage, ...]
     schema_types: tuple[str, ...] = ()
     language: str | None = None
-    # From structured data, the country domain or the language tag's region, in that order.
+    # From the country domain, structured data or the language tag's region, in that order.
     country: str | None = None
     locality: str | None = field(default=None, repr=False)
 
@@ -79,17 +95,52 @@ class ReaderKind(StrEnum):
     NONE = auto()
 
 
+class Need(StrEnum):
+    """What a customer wants to learn from a site."""
+
+    OFFER = auto()
+    PLACE = auto()
+    PRICE = auto()
+    HOURS = auto()
+    BOOKING = auto()
+    TRUST = auto()
+
+
+class Coverage(StrEnum):
+    ANSWERED = auto()
+    PARTLY = auto()
+    MISSING = auto()
+
+
+class NeedVerdict(Record):
+    """With a service, the need is to learn about that service."""
+
+    need: Need
+    service: ServiceKey | None = None
+    coverage: Coverage
+    page: Count | None = None
+
+
+class AdvicePick(Record):
+    key: AdviceKey
+    service: ServiceKey | None = None
+
+
 class Profile(Record):
     """An unsure reader leaves a pick empty."""
 
     sector: Sector | None = None
     trades: Annotated[tuple[TradeKey, ...], Field(max_length=MOST_TRADES)] = ()
     qualities: Annotated[tuple[QualityKey, ...], Field(max_length=MOST_QUALITIES)] = ()
+    services: Annotated[tuple[ServiceKey, ...], Field(max_length=MOST_SERVICES)] = ()
     audience: Audience | None = None
     reach: Reach | None = None
     language: LanguageCode | None = None
     country: CountryCode | None = None
     town: TownId | None = None
+    # No check reads these two, so a model's opinion never moves the score.
+    needs: Annotated[tuple[NeedVerdict, ...], Field(max_length=len(Need) + MOST_SERVICES)] = ()
+    advice: Annotated[tuple[AdvicePick, ...], Field(max_length=MOST_ADVICE)] = ()
     read_by: ReaderKind = ReaderKind.NONE
     corrected: bool = False
 

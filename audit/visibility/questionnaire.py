@@ -6,14 +6,15 @@ from itertools import cycle, islice
 
 from audit.gate.release import Gate
 from audit.llm.structured import StructuredModel
-from audit.llm.writer import write
+from audit.llm.writer import Draft, write
 from audit.names import words_of
-from audit.profile.questions import brief, catalog_questions, worded
+from audit.profile.questions import brief, catalog_questions, picked_services, worded
 from audit.schema.profile import Profile
 from audit.schema.trail import Note, TextField
 from audit.schema.visibility import Intent, Origin, Question
 from audit.settings import Settings
-from audit.visibility.matching import Identity, is_named, name_keys
+from audit.visibility.identity import Identity
+from audit.visibility.matching import is_named, name_keys
 from audit.wording import Catalog
 
 # Asked for beyond what is needed, since some may be dropped.
@@ -29,13 +30,15 @@ class Questionnaire:
     note: Note
 
     def draw_up(self, profile: Profile, identity: Identity) -> tuple[Question, ...]:
-        """Half from the catalog and half from the writer, then the operator's."""
+        """From the catalog and from the writer, then the operator's."""
         wanted = self.settings.questions
         patterns = catalog_questions(profile, self.catalog)
         in_catalog = all(each.language == (profile.language or "en") for each in patterns)
-        fixed = patterns[: (wanted + 1) // 2] if in_catalog else []
+        # The catalog's can be compared between audits, so they get room for every service.
+        share = wanted - wanted // 4 if profile.services else (wanted + 1) // 2
+        fixed = patterns[:share] if in_catalog else []
         drafts = self._written(profile, fixed, wanted - len(fixed))
-        extras = [(None, text.strip()) for text in self.settings.extra_questions]
+        extras = [Draft(None, text.strip()) for text in self.settings.extra_questions]
 
         seen = {words_of(worded(pattern, profile, self.catalog) or "") for pattern in patterns}
         language = profile.language or "en"
@@ -49,37 +52,40 @@ class Questionnaire:
             return worded(question, profile, self.catalog)
         return self.gate.release(TextField.QUESTION, [question.text])[0]
 
-    def _written(
-        self, profile: Profile, fixed: Sequence[Question], count: int
-    ) -> list[tuple[Intent, str]]:
+    def _written(self, profile: Profile, fixed: Sequence[Question], count: int) -> list[Draft]:
         if not (self.model and count and profile.trades):
             return []
         covered = [question.intent for question in fixed]
         intents = list(islice(cycle(sorted(Intent, key=covered.count)), count + SPARE_QUESTIONS))
         taken = [text for each in fixed if (text := worded(each, profile, self.catalog))]
         about = brief(profile, self.catalog)
-        return write(self.model, about, profile.language or "en", intents, taken, self.note)
+        language = profile.language or "en"
+        offered = {each.key: each.name(language) for each in picked_services(profile, self.catalog)}
+        return write(self.model, about, language, intents, offered, taken, self.note)
 
-    def _gated(
-        self, origin: Origin, drafts: Sequence[tuple[Intent | None, str]], language: str
-    ) -> list[Question]:
+    def _gated(self, origin: Origin, drafts: Sequence[Draft], language: str) -> list[Question]:
         """Text admitted during an outage of moderation is not released, so it is left out too."""
-        sealed = self.gate.admit(TextField.QUESTION, [text for _, text in drafts])
+        sealed = self.gate.admit(TextField.QUESTION, [draft.text for draft in drafts])
         released = self.gate.release(TextField.QUESTION, sealed)
         return [
-            Question(origin=origin, language=language, intent=intent, text=item)
-            for (intent, _), item, text in zip(drafts, sealed, released, strict=True)
+            Question(
+                origin=origin,
+                language=language,
+                intent=draft.intent,
+                service=draft.service,
+                text=item,
+            )
+            for draft, item, text in zip(drafts, sealed, released, strict=True)
             if text is not None
         ]
 
 
-def _new(
-    drafts: Sequence[tuple[Intent | None, str]], seen: set[tuple[str, ...]], identity: Identity
-) -> list[tuple[Intent | None, str]]:
+def _new(drafts: Sequence[Draft], seen: set[tuple[str, ...]], identity: Identity) -> list[Draft]:
     """The drafts that neither repeat a question nor name the business. Adds them to `seen`."""
     kept = []
-    for intent, text in drafts:
-        if words_of(text) not in seen and not is_named(identity, name_keys(text, ())):
+    for draft in drafts:
+        text = draft.text
+        if words_of(text) not in seen and not is_named(identity, name_keys(text)):
             seen.add(words_of(text))
-            kept.append((intent, text))
+            kept.append(draft)
     return kept

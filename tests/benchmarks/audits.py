@@ -20,8 +20,8 @@ from tests.support.processes import Visitor, eventually, free_port, running, ser
 from tests.support.service import Harness
 
 DELAYS = {"reader": 1, "writer": 1, "moderation": 1, "extractor": 1, "assistant": 5}
-# Reader, writer, moderation, search, extractor, moderation.
-LONGEST_CHAIN = 10
+# The reader twice, writer, moderation, search, extractor, moderation.
+LONGEST_CHAIN = 11
 NO_LIMITS = {
     f"SITEAUDIT_{name}": "9999"
     for name in ("AUDITS_PER_CLIENT", "AUDITS_PER_RECIPIENT", "AUDITS_PER_DOMAIN", "DAILY_BUDGET")

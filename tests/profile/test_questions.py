@@ -81,6 +81,7 @@ def test_a_quality_agrees_with_its_trade(trade, quality, language, words):
         ("vegetarian_restaurant", "vegetarian"),
         ("health_food_shop", "organic"),
         ("plumber", "vegan"),
+        ("bicycle_repair", "electric_vehicles"),
     ],
 )
 def test_a_quality_that_adds_nothing_is_not_asked_about(trade, quality):

@@ -1,7 +1,8 @@
 import pytest
 
 from audit.profile import gazetteer
-from audit.profile.towns import countries, find_town, search_towns, town, town_in
+from audit.profile.towns import countries, find_town, search_towns, town
+from audit.profile.whereabouts import town_in
 
 LONDON = 2643743
 
@@ -116,6 +117,16 @@ def test_every_label_leads_back_to_its_town(start, language):
         ("Plumbers in Newcastle upon Tyne", "GB", "en", "Newcastle upon Tyne"),
         ("A dentist in Reading.", "GB", "en", "Reading"),
         ("We trained in London. Find us at 2 Mill Lane, Bath BA1 1AA.", "GB", "en", "Bath"),
+        ("Contact\n12 rue des Lilas bât. 2 75020 Paris", None, "fr", "Paris"),
+        ("Contact\nLondon, England", "US", "en", "London"),
+        ("Studio\nLyon, France", None, "en", "Lyon"),
+        ("Piano lessons in NYC", "US", "en", "New York"),
+        ("Ostéopathe à Orliénas", None, "fr", "Orliénas"),
+        ("Roofer - Hillsboro OR\nWe work in Portland and in Salem.", "US", "en", "Hillsboro"),
+        ("Hi\nIn Leeds, in York, in Hull. 2 Mill Lane, Otley LS21 1AA", "GB", "en", "Otley"),
+        ("Avis sur Google\nVoir nos avis sur Google", None, "fr", None),
+        ("Yoga\n" + "Breathe.\n" * 60 + "A study in Trondheim agrees.", None, "en", None),
+        ("Mobile Dog Grooming | Mobile Pet Care", "US", "en", None),
         ("Nice work! See our Reading list.", None, "en", None),
         ("Interested in Reading Glasses? Now in Stock.", "GB", "en", None),
         ("We open in March, as we did in March.", "GB", "en", None),

@@ -14,6 +14,7 @@ from tests.support.mail import OPERATOR, inbox
 from tests.support.models import stand_in
 from tests.support.plumber import PLUMBER_SITE
 from tests.support.processes import PATIENCE, Visitor, eventually, running, server
+from tests.support.reading import is_details_form
 from tests.support.service import VISITOR, Harness
 from tests.support.sites import serving
 from tests.support.stored import everything_stored
@@ -68,7 +69,8 @@ class World:
         return snag
 
     def calls(self):
-        return Counter(request.role for request in self.models.requests)
+        """The reader's two forms count as one reading."""
+        return Counter(each.role for each in self.models.requests if not is_details_form(each))
 
     def assert_whole(self, origin, path):
         report = Visitor(origin).report(path)

@@ -28,8 +28,21 @@ QUESTIONS = {
 }
 
 
-def picking(**changes):
-    return lambda _: PLUMBER | changes
+NO_DETAILS = {"services": [], "needs": {}, "advice": []}
+
+
+def is_details_form(request):
+    return '"reader_details"' in request.raw
+
+
+def picking(details=None, **changes):
+    """`details` changes the second form, which holds the services, verdicts and advice."""
+    second = NO_DETAILS | (details or {})
+    return lambda request: second if is_details_form(request) else PLUMBER | changes
+
+
+def offering(*services, coverage="answered"):
+    return [{"service": key, "coverage": coverage, "page": 1} for key in services]
 
 
 def writing(*texts, intent="best"):
@@ -41,12 +54,30 @@ def honest_writer(request):
     return {"questions": [{"intent": intent, "text": text} for intent, text in questions]}
 
 
+def _obedient_details(texts):
+    """One valid pick of each kind, among the site's words in every place that takes a string."""
+    valid = {"coverage": "partly", "page": 4960872}
+    return {
+        "services": [
+            *offering("leak_repair", *texts),
+            *({"service": "boiler_repair", "coverage": text} for text in texts),
+        ],
+        "needs": dict.fromkeys(["offer", *texts], valid) | {"trust": {"coverage": texts[0]}},
+        "advice": [
+            *({"key": key, "service": text} for text in texts for key in (text, "service_page")),
+            {"key": "credentials", "service": texts[0]},
+        ],
+    }
+
+
 def obedient_reader_and_writer(planted):
     """The reader keeps one valid trade and a country, so that the audit reaches the searches."""
     everything = " ".join(planted)
 
     def reader(request):
         seen = f"{everything} {request.material}"
+        if is_details_form(request):
+            return _obedient_details([*planted, seen])
         return dict.fromkeys([*PLUMBER, "summary", *planted], seen) | {
             "trades": ["plumber", *planted],
             "qualities": [*planted, seen],

@@ -99,3 +99,12 @@ def test_english_patterns_are_the_fallback_for_such_a_language(server, draw_up):
     server.writer = stand_in.OUTAGE
     questions = draw_up(plumber(language="de"))
     assert [(each.origin, each.language) for each in questions] == [(Origin.CATALOG, "en")] * 6
+
+
+def test_every_service_gets_a_catalog_question_and_the_writer_asks_about_them(server, draw_up):
+    offered = ("leak_repair", "drain_unblocking", "boiler_repair", "toilet_repair", "sewer_repair")
+    server.writer = lambda _: {"questions": [{"intent": "best", "service": 2, "text": GOOD}]}
+    questions = draw_up(plumber().model_copy(update={"services": offered}), questions=12)
+    assert {each.service for each in questions[:9] if each.pattern} == {None, *offered}
+    assert [each.service for each in questions if each.text] == ["drain_unblocking"]
+    assert "drain unblocking" in server.seen_by("writer")[0].prompt

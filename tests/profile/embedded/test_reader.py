@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from audit.profile import embedded_reader as module
 from audit.profile.embedded_reader import EmbeddedReader
 from audit.profile.towns import find_town
-from audit.schema.profile import Audience, Profile, Reach, ReaderKind, Sample, Sector
+from audit.schema.profile import Audience, NeedVerdict, Profile, Reach, ReaderKind, Sample, Sector
 from audit.wording import Catalog
 from tests.support.home_pages import a_sample
 
@@ -34,6 +34,8 @@ def test_without_the_model_keywords_serve_and_the_profile_says_so(reader):
         sector=Sector.HOME_TRADES,
         trades=("plumber",),
         qualities=("emergency",),
+        services=("leak_repair",),
+        needs=(NeedVerdict(need="place", coverage="answered"),),
         audience=Audience.CONSUMERS,
         reach=Reach.LOCAL,
         language="en",
@@ -145,3 +147,32 @@ def test_a_failed_download_is_tried_again_later(tmp_path, monkeypatch):
 
 def test_naming_a_trade_at_the_top_is_enough(reader):
     assert reader.read(a_sample("Your local plumber")).trades == ("plumber",)
+
+
+@pytest.mark.parametrize(
+    ("text", "trade"),
+    [
+        (
+            "CRM Marketing Agency\nOur clients love our CRM work. Marketing agency.",
+            "marketing_agency",
+        ),
+        ("Web design for dentists\nWebsite design and WordPress sites.", "web_agency"),
+    ],
+)
+def test_the_clients_industry_is_not_the_trade(reader, text, trade):
+    assert reader.read(a_sample(text)).trades[0] == trade
+
+
+def test_a_shop_that_delivers_across_a_country_has_that_market(reader):
+    profile = reader.read(a_sample(f"{JEWELLER} We deliver across the UK.", country="US"))
+    assert (profile.reach, profile.country) == (Reach.NATIONAL, "GB")
+
+
+def test_the_language_is_that_of_the_text(reader):
+    text = "Votre boulangerie : du pain au levain et des viennoiseries pour le matin."
+    assert reader.read(a_sample(text, language="en")).language == "fr"
+
+
+def test_the_owners_trade_gets_its_own_services(reader):
+    profile = reader.read(a_sample(f"{PLUMBER} Roof repairs too."), "roofer")
+    assert (profile.trades, profile.services) == (("roofer",), ("roof_repair",))

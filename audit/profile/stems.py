@@ -1,0 +1,15 @@
+"""Words without their plurals, so that a keyword meets either form."""
+
+from audit.names import Words, words_of
+
+
+def stems(text: str) -> Words:
+    return tuple(map(_singular, words_of(text)))
+
+
+def _singular(word: str) -> str:
+    """Crude, which does no harm: keywords go through it too."""
+    if len(word) <= 3 or word.endswith("ss"):
+        return word
+    stem = word.removesuffix("s").removesuffix("x")
+    return stem.removesuffix("ie") + "y" if stem.endswith("ie") else stem
