@@ -126,8 +126,8 @@ class Settings(_ProviderSettings):
     reader_model: str | None = None
     moderation_model: str = "omni-moderation-latest"
     model_timeout_seconds: float = Field(default=90, gt=0)
-    questions: int = Field(default=6, ge=1, le=12)
-    repeats: int = Field(default=2, ge=1, le=5)
+    questions: int = Field(default=12, ge=1, le=12)
+    repeats: int = Field(default=1, ge=1, le=5)
     searches_per_answer: int = Field(default=1, ge=1, le=5)
     extra_questions: Annotated[tuple[str, ...], NoDecode] = ()
 

@@ -29,10 +29,10 @@ RIVALS = {
     "O": ("Otterby Wheelworks", "https://www.yell.com"),
     "V": ("Valvedale Velo", "https://www.reddit.com"),
 }
-# For each question, two answers, each a list of businesses in order.
+# An answer to each question: a list of businesses in order.
 ANSWERS = {
-    "openai": ["SBT STO", "BS SBV", "TS SO", "SB BOT", "ST VS", "BO ST"],
-    "perplexity": ["STB BSO", "S*B B*S", "TO ST", "BS* SB", "*T OS", "SO T*"],
+    "openai": "SBT STO BS SBV TS SO SB BOT ST VS BO ST",
+    "perplexity": "STB BSO S*B B*S TO ST BS* SB *T OS SO T*",
 }
 
 
@@ -75,9 +75,8 @@ def main() -> None:
     questions = []
     for n, question in enumerate(report.visibility.questions):
         answers = tuple(
-            made_up_answer(provider, initials, report, sites)
-            for provider, table in ANSWERS.items()
-            for initials in table[n].split()
+            made_up_answer(provider, answers.split()[n], report, sites)
+            for provider, answers in ANSWERS.items()
         )
         questions.append(question.model_copy(update={"answers": answers}))
     as_if_read = {"read_by": ReaderKind.MODEL, "corrected": False}

@@ -23,8 +23,6 @@ from audit.visibility.identity import (
 )
 from audit.visibility.sources import citation_of, hides_its_source
 
-__all__ = ["Identity"]
-
 _LONGEST_RUN = 8
 # After a name, these make another firm and not a branch: "Apex Plumbing Supplies".
 # fmt: off
@@ -105,7 +103,7 @@ def is_named(identity: Identity, keys: Iterable[Digest]) -> bool:
     return not set(identity.names).isdisjoint(keys)
 
 
-def name_keys(question: str, _: object = ()) -> Iterator[Digest]:
+def name_keys(question: str) -> Iterator[Digest]:
     """The hashes of each run of words that starts with a capital, and so may be a name."""
     written = question.split()
     for start, first in enumerate(written):
