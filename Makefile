@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+WITH_TOOLS := .venv/installed-dev
+COMPILE := uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint bench requirements
+.PHONY: run install test lint bench requirements
 
 run: $(INSTALLED)
 	$(BIN)/siteaudit serve $(if $(PORT),--port $(PORT))
 
-test: $(INSTALLED)
+install: $(INSTALLED)
+
+test: $(WITH_TOOLS)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-lint: $(INSTALLED)
+lint: $(WITH_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -19,16 +23,21 @@ lint: $(INSTALLED)
 	! grep -rnE --include='*.py' '\.(read|write)\(\)' audit/web audit/cli audit/jobs
 	! grep -rnE --include='*.py' --exclude=states.py 'audit\.state(,[^(]*)? = |update\(Audit\).*state=|values\(.*state=State' audit
 
-bench: $(INSTALLED)
+bench: $(WITH_TOOLS)
 	$(BIN)/python -m tests.benchmarks $(ROWS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 requirements:
-	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-header --no-annotate -o requirements.txt
-	echo "-e ." >> requirements.txt
+	$(COMPILE) --all-extras -o requirements-dev.txt
+	$(COMPILE) --extra pdf --constraint requirements-dev.txt -o requirements.txt
+	echo "-e ." | tee -a requirements.txt >> requirements-dev.txt
 
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -r requirements.txt
 	touch $@
+
+$(WITH_TOOLS): requirements-dev.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements-dev.txt
+	touch $(INSTALLED) $@
