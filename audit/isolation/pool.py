@@ -123,13 +123,15 @@ class Pool:
         if not self._next_lane():
             return
         # Always the first that is free, so that the last ones fall idle and end their children.
-        for worker in self._workers:
+        for number, worker in enumerate(self._workers):
             if worker in self._idle:
                 self._idle.remove(worker)
                 worker.woken.notify()
                 return
             if worker not in self._threads:
-                self._start_threads([worker])
+                # While there is room, a worker that is starting or between tasks will take this.
+                if number < self._size or self._running >= self._size:
+                    self._start_threads([worker])
                 return
 
     def _start_threads(self, workers: list[Worker]) -> None:

@@ -20,6 +20,7 @@ __all__ = [
     "collapsed",
     "first_part",
     "guess_language",
+    "has_any",
     "outermost",
     "parse",
     "resolve",
@@ -46,7 +47,8 @@ class TooComplex(Exception):  # noqa: N818
 
 def first_part(html: str, *, is_cut: bool = False) -> str:
     """As much as we parse. If that is not all, it ends before any half of a tag or a script."""
-    if len(html) > MOST_TAGS and html.count("<") - html.count("</") > MOST_TAGS:
+    tags = html.count("<") if len(html) > MOST_TAGS else 0
+    if tags > MOST_TAGS and tags - html.count("</") > MOST_TAGS:
         end = next(islice(re.finditer("<(?!/)", html), MOST_TAGS, None)).start()
     elif is_cut:
         end = html.rfind(">") + 1
@@ -88,7 +90,14 @@ def attribute(node: Node, selector: str, name: str) -> str:
 
 def outermost(node: Node, selector: str) -> list[Element]:
     """Matches that are not inside another, so that reading all their texts takes linear time."""
+    if not node.select_one(selector):
+        return []
     return node.select(f":is({selector}):not(:is({selector}) *)")
+
+
+def has_any(node: Node, *selectors: str) -> bool:
+    """One selector that ends in a tag is looked up in an index. A list searches the whole tree."""
+    return any(map(node.select_one, selectors))
 
 
 def text_of(node: Node) -> str:

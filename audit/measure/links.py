@@ -50,7 +50,7 @@ _INSECURE = f"{RUNS}[src^='http:' i], iframe[src^='http:' i], {_STYLESHEET}[href
 def record_links(page: PageFacts, document: Document, base: str) -> None:
     in_menus = set(document.select(f"{_MENUS} a"))
     anchors_by_href: dict[str, list[Element]] = {}
-    for anchor in outermost(document, "a[href], area[href]"):
+    for anchor in _anchors(document):
         if href := (anchor.attr("href") or "").partition("#")[0]:
             anchors_by_href.setdefault(href, []).append(anchor)
 
@@ -65,6 +65,13 @@ def record_links(page: PageFacts, document: Document, base: str) -> None:
     page.links = tuple(_link(url, anchors, in_menus) for url, anchors in anchors_by_url.items())
     page.script_links = sum(map(_has_no_address, document.select(_SCRIPT_LINKS)))
     page.awaits_menu = _awaits_menu(document)
+
+
+def _anchors(document: Document) -> list[Element]:
+    if document.select_one("area"):
+        return outermost(document, "a[href], area[href]")
+    # The same, from the parser's index of tags.
+    return document.select("a[href]:not(a[href] *)")
 
 
 def _awaits_menu(document: Document) -> bool:

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from audit.languages import language_of
 from audit.measure.head import parts_of
-from audit.measure.html import Document, Element, Node, guess_language, outermost, text_of
+from audit.measure.html import Document, Element, Node, guess_language, has_any, outermost, text_of
 from audit.measure.links import RUNS
 from audit.measure.words import (
     as_many_words,
@@ -54,10 +54,9 @@ _MOUNT_POINT = (
 
 def record_main_text(page: PageFacts, document: Document, title: str) -> None:
     """Strips the document down to its main text."""
-    main = _main_part(document, page.word_count)
+    main, whole = _main_part(document, page.word_count)
     levels = [int(element.tag[1]) for element in main.select("h1, h2, h3, h4, h5, h6")]
     dividers = len(main.select("h2, h3, h4, h5, h6, ul, ol, dl, table, p > strong:only-child, pre"))
-    whole = text_of(main)
     words = count_words(whole)
 
     is_unquotable = _is_unquotable(main, words)
@@ -91,7 +90,8 @@ def record_main_text(page: PageFacts, document: Document, title: str) -> None:
         page.signs |= Sign.GARBLED
 
 
-def _main_part(document: Document, all_words: int) -> Node:
+def _main_part(document: Document, all_words: int) -> tuple[Node, str]:
+    """With its text."""
     # A wrapper with a misleading name, or a tag left unclosed, may hold the whole page.
     anchor = document.select_one("main, [role=main], h1")
     holders = set(anchor.ancestors) if anchor else set()
@@ -100,9 +100,9 @@ def _main_part(document: Document, all_words: int) -> Node:
             element.extract()
     mains: list[Element] = document.select("main, [role=main]")
     # Page builders leave much of a page outside its <main>.
-    if len(mains) == 1 and len(text_of(mains[0])) > all_words * 2:
-        return mains[0]
-    return document
+    if len(mains) == 1 and len(text := text_of(mains[0])) > all_words * 2:
+        return mains[0], text
+    return document, text_of(document)
 
 
 def _is_unquotable(main: Node, words: int) -> bool:
@@ -205,7 +205,7 @@ def surroundings_of(document: Document) -> Surroundings:
         scripts=bool(document.select_one(RUNS)),
         asks_for_javascript="javascript" in notices.lower(),
         fallback_words=count_words(notices),
-        frames=bool(document.select_one("frame[src], iframe[src]:not(noscript *), embed, object")),
+        frames=has_any(document, "frame[src]", "iframe[src]:not(noscript *)", "embed", "object"),
     )
 
 

@@ -142,6 +142,12 @@ def test_slow_lanes_cannot_take_the_spare_child(pool, tmp_path, monkeypatch):
     assert not any(task.done() for task in waiting)
 
 
+def test_the_spare_child_is_not_started_while_another_could_take_the_task(pool):
+    lane = pool(spare=True).lane()
+    tasks = [submit(lane, "pid") for _ in range(20)]
+    assert len({task.result(60) for task in tasks}) == 1
+
+
 def test_closing_a_lane_cancels_what_has_not_begun(pool, tmp_path):
     with pool().lane() as lane:
         held(lane, tmp_path, "first")
