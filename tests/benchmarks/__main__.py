@@ -15,6 +15,7 @@ ROWS = {
     row.__name__: row
     for row in (
         commands.hundred_pages,
+        commands.four_hundred_pages,
         commands.one_page,
         commands.thousand_pages,
         commands.slow_server,
@@ -31,10 +32,10 @@ ROWS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--site", type=Path, default="/usr/share/doc/python-django-doc/html")
+    parser.add_argument("--site", type=Path, default="/usr/share/doc/python3.11/html")
     options = parser.parse_args()
     if "LOOPBACK_ONLY" not in os.environ:
-        commands.install_rival()
+        commands.install_site_doctor()
         # As pip does for a wheel.
         compileall.compile_dir(Path(audit.__file__).parent, quiet=1)
         # Real pages name outside hosts, which neither auditor may reach.

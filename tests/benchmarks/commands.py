@@ -8,45 +8,62 @@ from pathlib import Path
 
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
-from tests.benchmarks.measuring import SITEAUDIT, cost_of, real_site, sitemap
+from tests.benchmarks.measuring import SITEAUDIT, cost_of, costs_of, real_site, sitemap
 
-RIVAL_HOME = Path(sys.prefix) / "rival"
-RIVAL = RIVAL_HOME / "node_modules/.bin/aiseo-audit"
-
-
-def install_rival():
-    if not RIVAL.exists():
-        install = ["npm", "install", "--ignore-scripts", "--prefix", RIVAL_HOME]
-        subprocess.run([*install, "aiseo-audit@1.6.2"], check=True)
+SITE_DOCTOR_HOME = Path(sys.prefix) / "site-doctor"
+SITE_DOCTOR = SITE_DOCTOR_HOME / "bin/site-doctor"
 
 
-def ours(site, pages, runs=5, expected=None):
+def install_site_doctor():
+    if not SITE_DOCTOR.exists():
+        subprocess.run([sys.executable, "-m", "venv", SITE_DOCTOR_HOME], check=True)
+        pip = SITE_DOCTOR.with_name("pip")
+        subprocess.run([pip, "install", "-q", "site-doctor==0.4.1"], check=True)
+
+
+def our_command(site, pages):
     options = ("--no-ai", "--pages", pages, "--html", "ours.html", "--json", "ours.json")
-    cost = cost_of(SITEAUDIT, "run", site.origin, *options, runs=runs)
-    assert json.loads(Path("ours.json").read_text())["site"]["pages_audited"] == (expected or pages)
+    return SITEAUDIT, "run", site.origin, *options
+
+
+def pages_audited():
+    return json.loads(Path("ours.json").read_text())["site"]["pages_audited"]
+
+
+def ours(site, pages, runs=5):
+    cost = cost_of(*our_command(site, pages), runs=runs)
+    assert pages_audited() == pages
     return cost
 
 
-def hundred_pages(folder):
+def against_site_doctor(folder, pages, runs=7):
     with real_site(folder) as site:
         start = f"{site.origin}/"
-        # The rival gets the very pages that we choose.
-        urls = [page.url for page in measure_site(start, Guard((), start), pages=100).pages]
-        size = sum(
-            len(site.routes[url.removeprefix(site.origin).partition("?")[0]].body) for url in urls
+        urls = [page.url for page in measure_site(start, Guard((), start), pages=pages).pages]
+        site.routes["/ours.xml"] = sitemap(urls)
+        options = ("--max-pages", len(urls), "--no-external", "--html", "theirs.html", "--json")
+        us, on_ours, on_first = costs_of(
+            our_command(site, pages),
+            (SITE_DOCTOR, site.origin, "--sitemap-url", f"{start}ours.xml", *options),
+            (SITE_DOCTOR, site.origin, "--sitemap", *options),
+            runs=runs,
         )
-        site.routes["/rival.xml"] = sitemap(urls)
-        us = ours(site, 100, runs=9, expected=len(urls))
-        options = ("--sitemap", f"{start}rival.xml", "--html", "--out", "rival.html")
-        rival = cost_of(RIVAL, *options, runs=3)
-    ratio = rival.wall / us.wall
-    yield f"{len(urls)} pages ({size / 1e6:.1f} MB): {ratio:.1f}x. Us {us}; aiseo-audit {rival}"
+    assert pages_audited() == len(urls)
+    yield f"Pages: {len(urls)}. siteaudit: {us}"
+    for which, theirs in (("the same pages", on_ours), ("the sitemap's first", on_first)):
+        yield f"  {theirs.wall / us.wall:.1f}x site-doctor on {which}: {theirs}"
 
 
 def one_page(folder):
-    with real_site(folder) as site:
-        us, rival = ours(site, 1, runs=9), cost_of(RIVAL, site.origin, "--html", "--out", "r.html")
-    yield f"One page: {rival.wall / us.wall:.1f}x. Us {us}; aiseo-audit {rival}"
+    return against_site_doctor(folder, 1)
+
+
+def hundred_pages(folder):
+    return against_site_doctor(folder, 100)
+
+
+def four_hundred_pages(folder):
+    return against_site_doctor(folder, 400, runs=3)
 
 
 def thousand_pages(folder):
@@ -61,8 +78,9 @@ def slow_server(folder):
     with real_site(folder) as site:
         instant = ours(site, pages)
     with real_site(folder, delay=delay) as site:
-        slow = ours(site, pages)
-        requests = len(site.requests) // 5
+        slow = ours(site, pages, runs=5)
+        # One more run measures memory.
+        requests = len(site.requests) // 6
     # The start page comes first, since it names the others; then six requests at a time.
     ideal = delay * (1 + math.ceil((requests - 1) / 6))
     pages_alone = delay * (1 + math.ceil((pages - 1) / 6))

@@ -1,11 +1,14 @@
 """Times whole processes, and serves a folder of real pages for them to read."""
 
 import mimetypes
+import os
+import re
 import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -25,18 +28,75 @@ class Cost:
         return f"{self.wall:.2f} s, {self.cpu:.2f} s of CPU, {self.mebibytes:.0f} MiB"
 
 
+def costs_of(*commands, runs=5, stdin=None):
+    """Medians. The commands take turns, since a machine's speed drifts."""
+    # Watching memory takes time, so it has a run of its own, which also fills the disk's cache.
+    peaks = [_peak_mebibytes(command, stdin) for command in commands]
+    rounds = [[_times(command, stdin) for command in commands] for _ in range(runs)]
+    return [
+        Cost(*map(statistics.median, zip(*times, strict=True)), peak)
+        for *times, peak in zip(*rounds, peaks, strict=True)
+    ]
+
+
 def cost_of(*command, runs=5, stdin=None):
-    """The median run. GNU time starts it, because a child of ours would inherit our peak memory."""
-    costs = []
-    for _ in range(runs):
-        timed = ["/usr/bin/time", "-q", "-o", "time.txt", "-f", "%U %S %M", *map(str, command)]
-        start = time.perf_counter()
-        done = subprocess.run(timed, input=stdin, capture_output=True, text=True)
-        wall = time.perf_counter() - start
-        assert done.returncode == 0, done.stderr[-2000:]
-        user, system, kibibytes = map(float, Path("time.txt").read_text().split())
-        costs.append(Cost(wall, user + system, kibibytes / 1024))
-    return sorted(costs, key=lambda cost: cost.wall)[runs // 2]
+    return costs_of(command, runs=runs, stdin=stdin)[0]
+
+
+def _run(command, stdin):
+    done = subprocess.run([*map(str, command)], input=stdin, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+
+
+def _times(command, stdin):
+    """On the clock, and of CPU in all its processes."""
+    before = os.times()
+    wall = seconds(lambda: _run(command, stdin))
+    after = os.times()
+    user = after.children_user - before.children_user
+    return wall, user + after.children_system - before.children_system
+
+
+def _peak_mebibytes(command, stdin):
+    others = set(_descendants(os.getpid()))
+    return peak_during(
+        lambda: _run(command, stdin), lambda: set(_descendants(os.getpid())) - others
+    )
+
+
+def peak_during(action, pids):
+    with ThreadPoolExecutor(1) as thread:
+        running, peak = thread.submit(action), 0
+        while not running.done():
+            peak = max(peak, mebibytes_of(pids()))
+            time.sleep(0.02)
+        running.result()
+    return peak
+
+
+def family_of(pid):
+    return [pid, *_descendants(pid)]
+
+
+def _descendants(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            for child in _text_of(thread / "children").split():
+                yield from family_of(int(child))
+
+
+def mebibytes_of(pids):
+    """Proportional set sizes, so that what the processes share is counted once."""
+    texts = (_text_of(Path(f"/proc/{pid}/smaps_rollup")) for pid in pids)
+    return sum(int(size) for text in texts for size in re.findall(r"\nPss: +(\d+)", text)) / 1024
+
+
+def _text_of(file):
+    """Empty once its process has ended."""
+    try:
+        return file.read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
 
 
 def median_seconds(action, runs=60):
