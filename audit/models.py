@@ -78,10 +78,12 @@ class Models:
     def moderator(self, note: Note) -> Moderate | None:
         return partial(moderate, self._moderation, note) if self._moderation else None
 
-    def most_micro_dollars(self) -> int:
+    def most_micro_dollars(self, own_questions: int = 0) -> int:
         """What one audit costs if every call reaches its limits and no answer is reused."""
         settings = self.settings
-        rounds = (settings.questions + len(settings.extra_questions)) * settings.repeats
+        rounds = (
+            own_questions or settings.questions + len(settings.extra_questions)
+        ) * settings.repeats
         answers = sum(self.most_for(Role.ASSISTANT, provider) for provider in self.providers)
         return self.most_for(Role.READER) + self.most_for(Role.WRITER) + rounds * answers
 

@@ -14,6 +14,7 @@ from audit.measure.site import measure_site
 from audit.profile.corrections import corrected
 from audit.profile.questions import generic_words, patterns_for
 from audit.runner import Runner
+from audit.schema.brief import Brief
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import CheckResult
 from audit.schema.profile import Corrections, Profile, Sample
@@ -44,6 +45,7 @@ class AuditRequest:
     rivals: Sequence[str] = field(default=(), repr=False)
     # Whether cached answers will not do.
     fresh: bool = False
+    brief: Brief = field(default_factory=Brief, repr=False)
 
 
 @dataclass(frozen=True)
@@ -89,13 +91,15 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
     """The one step that holds the site's text: crawl it, have it read, and check it."""
     facts, profile = _measure_and_read(request, using, runner, note)
     profile = corrected(profile, request.corrections, using.catalog)
+    if services := request.brief.services:
+        profile = profile.model_copy(update={"services": services})
     findings, evidence = judge_site(facts, profile)
     runner.keep_crawl(facts.urls, evidence if facts.pages else None)
     for cleaning in facts.cleaning:
         note(cleaning)
     identity = None
-    if facts.pages and profile.trades:
-        names = dict.fromkeys(name for page in facts.pages for name in page.own_names)
+    if facts.pages and (profile.trades or request.brief.questions):
+        names = [*request.brief.spellings, *(n for page in facts.pages for n in page.own_names)]
         generic = generic_words(profile, using.catalog)
         identity = identity_of(request.url, facts.pages[0].url, names, generic)
     return CrawlResult(
@@ -156,11 +160,16 @@ def _visibility(
         reason = NotMeasured.OVER_BUDGET
     elif not crawled.identity:
         reason = NotMeasured.UNKNOWN_TRADE
-    elif not patterns_for(crawled.profile, using.catalog):
+    elif not (request.brief.questions or patterns_for(crawled.profile, using.catalog)):
         reason = NotMeasured.UNKNOWN_PLACE
     else:
         questions = using.inquiry.ask_all(
-            crawled.profile, crawled.identity, runner, fresh=request.fresh, on_answer=search.hear
+            crawled.profile,
+            crawled.identity,
+            runner,
+            own_questions=request.brief.questions,
+            fresh=request.fresh,
+            on_answer=search.hear,
         )
         return tally(questions, crawled.site, crawled.findings)
     return unmeasured(reason, crawled.profile, using.catalog)

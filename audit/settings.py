@@ -132,6 +132,7 @@ class Settings(_ProviderSettings):
     extra_questions: Annotated[tuple[str, ...], NoDecode] = ()
 
     daily_budget: float = Field(default=5, ge=0)
+    client_budget: float = Field(default=10, ge=0)
     audits_per_client: int = Field(default=10, ge=1)
     audits_per_recipient: int = Field(default=5, ge=1)
     audits_per_domain: int = Field(default=10, ge=1)

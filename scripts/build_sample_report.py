@@ -6,6 +6,7 @@ Run `python scripts/build_sample_report.py` after changing the demo site or the 
 import json
 from pathlib import Path
 
+from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.demo import demo_rivals, demo_site
 from audit.names import fingerprint
@@ -42,7 +43,12 @@ def audited_demo() -> tuple[Report, dict[str, str]]:
     with demo_site() as url, demo_rivals() as rivals:
         against = list(rivals.values())
         (audited,) = audit_all(
-            [url], settings, wording, pages=25, ai=False, corrections=PICKS, against=against
+            [ListedSite(url, corrections=PICKS)],
+            settings,
+            wording,
+            pages=25,
+            ai=False,
+            against=against,
         )
     return audited.view.report, {name[0].upper(): owner_key(at) for name, at in rivals.items()}
 

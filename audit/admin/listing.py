@@ -72,6 +72,7 @@ class Detail:
 @dataclass(frozen=True)
 class Status:
     micro_dollars_today: int
+    clients_micro_dollars_today: int
     paused: bool
     tasks_pending: int
     tasks_retrying: int
@@ -186,6 +187,7 @@ def status(service: Service) -> Status:
     with service.database.read() as session:
         return Status(
             micro_dollars_today=spent_today(session),
+            clients_micro_dollars_today=spent_today(session, by_admin=True),
             paused=bool(get_value(session, PAUSED)),
             tasks_pending=session.exec(_PENDING_TASKS).one(),
             tasks_retrying=session.exec(_PENDING_TASKS.where(Task.attempts > 0)).one(),

@@ -20,9 +20,9 @@ class Funds(Enum):
     SPENT = auto()
 
 
-def spent_today(session: Session) -> int:
-    """Reservations included."""
-    total = select(func.sum(Spend.micro_dollars)).where(Spend.day == now().date())
+def spent_today(session: Session, *, by_admin: bool = False) -> int:
+    """Reservations included. Clients and prospects have a budget apart from the public's."""
+    total = select(func.sum(Spend.micro_dollars)).filter_by(day=now().date(), by_admin=by_admin)
     return int(session.exec(total).one() or 0)
 
 
@@ -30,14 +30,20 @@ def is_reserved(session: Session, job: str) -> bool:
     return session.exec(select(Spend).where(Spend.job == job)).first() is not None
 
 
-def reserve(session: Session, settings: Settings, job: str, amount: int) -> Funds:
+def reserve(
+    session: Session, settings: Settings, job: str, amount: int, *, by_admin: bool = False
+) -> Funds:
     if is_reserved(session, job):
         return Funds.RESERVED
-    shortfall = spent_today(session) + amount - round(settings.daily_budget * 1_000_000)
+    cap = settings.client_budget if by_admin else settings.daily_budget
+    shortfall = spent_today(session, by_admin=by_admin) + amount - round(cap * 1_000_000)
     if shortfall <= 0:
-        session.add(Spend(day=now().date(), job=job, micro_dollars=amount))
+        session.add(Spend(day=now().date(), job=job, by_admin=by_admin, micro_dollars=amount))
         return Funds.RESERVED
-    running = [audit.job for audit in session.exec(select(Audit).filter_by(state=State.RUNNING))]
+    running = [
+        audit.job
+        for audit in session.exec(select(Audit).filter_by(state=State.RUNNING, by_admin=by_admin))
+    ]
     held = select(func.sum(Spend.micro_dollars)).where(
         Spend.day == now().date(), col(Spend.job).in_(running)
     )

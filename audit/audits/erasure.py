@@ -29,7 +29,7 @@ from audit.db.tables import (
     Watch,
     now,
 )
-from audit.db.url_tables import CachedAnswer, CitedUrl, PageUrl, PrivatePart, Site
+from audit.db.url_tables import CachedAnswer, CitedUrl, PageUrl, PrivatePart, Prospect, Site
 from audit.service import Service
 from audit.site import keys_of, owner_key, site_name
 
@@ -47,9 +47,11 @@ class Erasure:
     urls: Sequence[PageUrl | CitedUrl] = ()
     cached_answers: Sequence[str] = ()
     is_a_rival: bool = False
+    # For a mailbox: the rows of uploaded lists that hold it.
+    prospects: Sequence[Prospect] = ()
 
     def __bool__(self) -> bool:
-        elsewhere = self.urls, self.cached_answers, self.is_a_rival
+        elsewhere = self.urls, self.cached_answers, self.is_a_rival, self.prospects
         return any((self.audits, self.requests, self.contact, *elsewhere))
 
 
@@ -58,11 +60,14 @@ def plan_erasure(service: Service, typed: str) -> Erasure:
     with service.database.read() as session:
         if "@" not in typed or "/" in typed:
             return _about_site(session, parse_typed_url(typed))
-        contact = session.get(Contact, mailbox_key(parse_email(typed, ask_dns=False)))
+        email = parse_email(typed, ask_dns=False)
+        contact = session.get(Contact, mailbox_key(email))
+        listed = func.lower(Prospect.cells).contains(email, autoescape=True)
+        prospects = session.exec(select(Prospect).where(listed)).all()
         if not (contact and contact.email):
-            return Erasure()
+            return Erasure(prospects=prospects)
         theirs = session.exec(select(Request).filter_by(contact_id=contact.id)).all()
-        return Erasure(requests=theirs, contact=contact)
+        return Erasure(requests=theirs, contact=contact, prospects=prospects)
 
 
 def erase(service: Service, erasure: Erasure) -> None:
@@ -79,6 +84,10 @@ def erase(service: Service, erasure: Erasure) -> None:
         }
         session.exec(delete(Request).where(going))
         session.exec(delete(Audit).where(col(Audit.id).in_(audit_ids)))
+        listed = [each.request_id for each in erasure.prospects]
+        session.exec(delete(Prospect).where(col(Prospect.request_id).in_(listed)))
+        if erasure.site_key:
+            session.exec(delete(Watch).where(col(Watch.site_id).in_(site_ids)))
         _delete_unused(session, contact_ids, site_ids)
         if erasure.site_key:
             forget_rival(session, erasure.site_key)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, tuple_
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, or_, select, update
 
 from audit.db.tables import Audit, Contact, Request, State
 from audit.db.url_tables import Site
+from audit.report.remarks import Remarks
 from audit.service import Service
 
 # A requester's history is looked at this far back.
@@ -89,6 +90,18 @@ def earlier_requests(
         .where(or_(col(Site.key).in_(keys), col(Site.final_key).in_(keys)))
     )
     return session.exec(theirs.order_by(col(Request.created_at).desc()).limit(_RECENT)).all()
+
+
+def requests_of_lead(session: Session, lead_id: str) -> Sequence[Request]:
+    """The latest comes first."""
+    theirs = select(Request).filter_by(lead_id=lead_id).order_by(col(Request.created_at).desc())
+    return session.exec(theirs.limit(_RECENT)).all()
+
+
+def save_remarks(service: Service, link: str, remarks: Remarks) -> None:
+    values = {"note": remarks.note, "set_aside": " ".join(remarks.set_aside)}
+    with service.database.write() as session:
+        session.exec(update(Request).filter_by(link=link).values(values))
 
 
 def baseline_among(earlier: Sequence[Request], audit: Audit) -> str | None:

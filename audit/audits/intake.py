@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from enum import StrEnum, auto
+from typing import Any
 
 from sqlmodel import Session, col, func, select, update
 
-from audit.audits.history import Visitor, baseline_among, earlier_requests
+from audit.audits.history import Visitor, baseline_among, earlier_requests, requests_of_lead
 from audit.audits.limits import A_DAY, try_use
 from audit.audits.notifications import announce
 from audit.audits.reports import add_subjects
@@ -30,6 +31,7 @@ from audit.db.tables import (
 )
 from audit.db.url_tables import Site
 from audit.gate.domain import printable_domain
+from audit.schema.brief import Brief
 from audit.schema.profile import Corrections
 from audit.schema.record import digest
 from audit.schema.rivals import MOST_RIVALS
@@ -76,6 +78,10 @@ class Submission:
     # Whether a recent audit will not do. By default it will not for someone who has had one.
     fresh: bool | None = None
     monthly: bool = False
+    pages: int | None = None
+    brief: Brief = field(default_factory=Brief)
+    # The admin's requests have no requester, so they give the history that they belong to.
+    admins_lead: str | None = None
 
 
 def public_url(service: Service, typed: str, *, may_be_ip: bool = False) -> str:
@@ -126,7 +132,12 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
     proven = submission.monthly or submission.visitor.is_contact(contact)
     if contact and submission.consent:
         consent_on_the_form(service, session, contact, proven)
-    earlier = earlier_requests(session, site, contact.id if contact else None, submission.api_key)
+    if submission.admins_lead:
+        earlier = requests_of_lead(session, submission.admins_lead)
+    else:
+        earlier = earlier_requests(
+            session, site, contact.id if contact else None, submission.api_key
+        )
     own = _own_history(earlier, submission.visitor, proven)
     corrections = submission.corrections or (own[0].audit.corrections if own else Corrections())
     rivals = submission.rivals
@@ -149,7 +160,7 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
         api_key=submission.api_key,
         browser=submission.visitor.browser,
         trusted=proven or not (contact and contact.confirmed_at),
-        lead_id=earlier[0].lead_id if earlier else request_id,
+        lead_id=earlier[0].lead_id if earlier else submission.admins_lead or request_id,
         baseline_id=baseline_among(own, audit),
         monthly=submission.monthly,
     )
@@ -186,7 +197,12 @@ def _audit_for(
         raise RefusedError(Refusal.QUARANTINED)
     rivals = submission.rivals or ()
     rivals_key = digest(" ".join(sorted(map(start_key, rivals)))) if rivals else None
-    what = {"pages": settings.pages, "rivals_key": rivals_key, **dict(corrections)}
+    what: dict[str, Any] = dict(corrections) | {
+        "pages": submission.pages or settings.pages,
+        "rivals_key": rivals_key,
+        "brief": submission.brief.as_column(),
+        "by_admin": bool(submission.admins_lead),
+    }
     recent = (
         select(Audit)
         .filter_by(**what)
@@ -198,19 +214,8 @@ def _audit_for(
     if latest and _will_do(latest, own, fresh=fresh):
         return latest
 
-    waiting = select(func.count()).select_from(Audit).where(col(Audit.state).in_(UNFINISHED))
-    if session.exec(waiting).one() >= settings.queue_size:
-        raise RefusedError(Refusal.QUEUE_FULL)
-    for key in keys:
-        sites = 1 if key == owner_key(submission.url) else TENANTS_PER_HOST
-        _count(
-            service,
-            session,
-            "domain",
-            key,
-            sites * settings.audits_per_domain,
-            Refusal.DOMAIN_LIMIT,
-        )
+    if not submission.admins_lead:
+        _check_public_limits(service, session, submission.url)
     domain = printable_domain(submission.url)
     audit = Audit(site_id=site.id, domain=domain, fresh=bool(submission.fresh), **what)
     session.add(audit)
@@ -218,6 +223,27 @@ def _audit_for(
     add_subjects(session, audit.id, Subject.SITE, keys)
     keep_cited_urls(session, audit.id, [CitedLink(NAMED_RIVAL, 0, url) for url in rivals])
     return audit
+
+
+def _check_public_limits(service: Service, session: Session, url: str) -> None:
+    waiting = (
+        select(func.count())
+        .select_from(Audit)
+        .filter_by(by_admin=False)
+        .where(col(Audit.state).in_(UNFINISHED))
+    )
+    if session.exec(waiting).one() >= service.settings.queue_size:
+        raise RefusedError(Refusal.QUEUE_FULL)
+    for key in keys_of(url):
+        sites = 1 if key == owner_key(url) else TENANTS_PER_HOST
+        _count(
+            service,
+            session,
+            "domain",
+            key,
+            sites * service.settings.audits_per_domain,
+            Refusal.DOMAIN_LIMIT,
+        )
 
 
 def _will_do(audit: Audit, own: Sequence[Request], *, fresh: bool) -> bool:

@@ -7,11 +7,12 @@ from sqlmodel import Session, col, select
 
 from audit.audits.history import requests_for
 from audit.audits.limits import A_DAY
-from audit.audits.reports import open_report
+from audit.audits.reports import open_report, remarks_on
 from audit.contacts.links import mail_token, unsubscribe_token
 from audit.contacts.mailer import Mail
 from audit.contacts.webhook import describe_contact
 from audit.db.tables import Request, State, Task, TaskKind, Watch, now
+from audit.db.url_tables import Site
 from audit.report import mails
 from audit.report.document import document
 from audit.report.view import View
@@ -75,8 +76,27 @@ def alert_mail(service: Service, cause: str) -> Mail:
     return Mail(service.mailer.operator, mails.alert_mail(cause, wording, service.brand, admin_url))
 
 
+def client_alert_mail(service: Service, request: Request, cause: str) -> Mail | None:
+    """None if the client has been removed."""
+    with service.database.read() as session:
+        watch = session.exec(select(Watch).filter_by(lead_id=request.lead_id)).first()
+        site = session.get_one(Site, request.site_id).label
+    if not watch:
+        return None
+    view = open_report(
+        service, request.audit, service.settings.operator_language, request.baseline_id
+    )
+    admin_url = service.link(f"/admin/clients/{watch.id}")
+    return Mail(
+        service.mailer.operator,
+        mails.client_alert_mail(view, service.brand, cause, site, admin_url),
+    )
+
+
 def report_event(service: Service, request: Request) -> dict[str, Any]:
-    view = open_report(service, request.audit, request.language, request.baseline_id)
+    view = open_report(
+        service, request.audit, request.language, request.baseline_id, remarks_on(request)
+    )
     lead = {"email": request.email, "language": request.language}
     lead_kind = {"monthly": request.monthly, "repeat": request.is_repeat}
     return {
@@ -93,7 +113,7 @@ def _visitor_mail(service: Service, request: Request) -> Mail | None:
     audit, contact, email = request.audit, request.contact, request.email
     if not (contact and email) or contact.unsubscribed_at:
         return None
-    view = open_report(service, audit, request.language, request.baseline_id)
+    view = open_report(service, audit, request.language, request.baseline_id, remarks_on(request))
     if request.monthly and not _is_news_for_a_watch(service, request, view):
         return None
     at_that_domain = audit.domain is not None and audit.domain == registrable_domain(f"//{email}")

@@ -17,6 +17,8 @@ _MOST_TASKS = 200
 
 class Queue(StrEnum):
     AUDITS = auto()
+    # Apart, so that a long list of prospects keeps no visitor waiting.
+    ADMINS_AUDITS = auto()
     TASKS = auto()
     # Apart, so that a receiver that hangs delays no mail.
     WEBHOOKS = auto()
@@ -29,7 +31,7 @@ class Job(NamedTuple):
 
 
 def waiting_jobs(service: Service) -> dict[str, Job]:
-    audits = select(Audit.id, Audit.attempt).where(col(Audit.state).in_(UNFINISHED))
+    audits = select(Audit.id, Audit.attempt, Audit.by_admin).where(col(Audit.state).in_(UNFINISHED))
     due = (
         select(Task.id, Task.attempts)
         .where(Task.state == TaskState.PENDING, Task.due_at <= now())
@@ -39,7 +41,12 @@ def waiting_jobs(service: Service) -> dict[str, Job]:
     is_webhook = col(Task.kind).in_((TaskKind.WEBHOOK, TaskKind.CONTACT_WEBHOOK))
     with service.database.read() as session:
         rows = session.exec(audits.order_by(col(Audit.created_at)))
-        jobs = {job_id(row, attempt): Job(Queue.AUDITS, row, attempt) for row, attempt in rows}
+        jobs = {
+            job_id(row, attempt): Job(
+                Queue.ADMINS_AUDITS if by_admin else Queue.AUDITS, row, attempt
+            )
+            for row, attempt, by_admin in rows
+        }
         for queue, kind in ((Queue.TASKS, ~is_webhook), (Queue.WEBHOOKS, is_webhook)):
             for row, attempt in session.exec(due.where(kind)):
                 jobs[f"{row}-{attempt}"] = Job(queue, row, attempt)

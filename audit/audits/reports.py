@@ -9,7 +9,8 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from audit.db.stores import StoredQuarantine
-from audit.db.tables import Audit, AuditSubject, StoredReport, Subject, TrailStep, now
+from audit.db.tables import Audit, AuditSubject, Request, StoredReport, Subject, TrailStep, now
+from audit.report.remarks import Remarks
 from audit.report.view import View, view_of
 from audit.schema.report import Report
 from audit.schema.trail import Event
@@ -25,6 +26,7 @@ def open_report(
     audit: Audit,
     language: str,
     baseline_id: str | None = None,
+    remarks: Remarks | None = None,
     *,
     revise: Callable[[Report], Report] = lambda report: report,
 ) -> View:
@@ -36,7 +38,18 @@ def open_report(
     if keys := [site.key for site in report.rivals.sites]:
         report = without_rivals(report, StoredQuarantine(service.database).among(keys))
     wording = service.catalog.wording(language)
-    return view_of(revise(report), service.gate, wording, domain=audit.domain, previous=previous)
+    return view_of(
+        revise(report),
+        service.gate,
+        wording,
+        domain=audit.domain,
+        previous=previous,
+        remarks=remarks,
+    )
+
+
+def remarks_on(request: Request) -> Remarks:
+    return Remarks(request.note, tuple(request.set_aside.split()))
 
 
 def load_report(session: Session, audit_id: str | None) -> Report | None:

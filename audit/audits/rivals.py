@@ -11,7 +11,7 @@ from audit.audits.limits import try_use
 from audit.audits.reports import load_report, save_report
 from audit.db.database import retried_in_jobs
 from audit.db.stores import is_quarantined
-from audit.db.tables import AuditSubject, CachedRival, Subject, now
+from audit.db.tables import AuditSubject, CachedRival, Subject, Watch, now
 from audit.db.url_tables import CitedUrl
 from audit.schema.urls import NAMED_RIVAL
 from audit.service import Service
@@ -67,8 +67,10 @@ def holds_rival(session: Session, key: str) -> bool:
 
 
 def forget_rival(session: Session, key: str) -> None:
-    """Deletes its cached results, and takes it out of every report."""
+    """Deletes its cached results, and takes it out of every report and client."""
     session.exec(delete(CachedRival).where(_is_of(key)))
+    for watch in session.exec(select(Watch).where(Watch.rivals != "")):
+        watch.rivals = " ".join(url for url in watch.rivals.split() if key not in keys_of(url))
     for audit_id in _comparing_with(session, key):
         if report := load_report(session, audit_id):
             save_report(session, audit_id, without_rivals(report, [key]))

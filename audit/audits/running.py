@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 from sqlmodel import Session, select
 
@@ -28,6 +29,7 @@ from audit.gate.release import POLICY_VERSION
 from audit.logs import log_failure
 from audit.pipeline import AuditRequest, audit_site
 from audit.runner import R
+from audit.schema.brief import Brief
 from audit.schema.findings import Evidence
 from audit.schema.trail import Event, Note, Role, Stage, Versions
 from audit.schema.urls import CitedLink, NumberedUrl, PrivateName
@@ -90,7 +92,8 @@ class DurableRunner:
             roles = (_ROLE_OF_STEP.get(step.split()[0]) for step in cut_off if may_spend)
             lost = sum(map(self._service.models.most_for, filter(None, roles)))
             job = f"{audit.job}-crash-{new_token()}"
-            if not lost or reserve(session, self._service.settings, job, lost) is Funds.RESERVED:
+            again = partial(reserve, session, self._service.settings, by_admin=audit.by_admin)
+            if not lost or again(job, lost) is Funds.RESERVED:
                 keep_step(session, self._id, self._attempt, "begin", [versions])
                 url = session.get_one(Site, audit.site_id).url
                 assert url
@@ -98,7 +101,13 @@ class DurableRunner:
                 self._began = True
                 rivals = named_rivals(session, self._id)
                 return AuditRequest(
-                    url, audit.pages, audit.corrections, may_spend, rivals, audit.fresh
+                    url,
+                    audit.pages,
+                    audit.corrections,
+                    may_spend,
+                    rivals,
+                    audit.fresh,
+                    Brief.of_column(audit.brief),
                 )
             # Its reservation stands for what was lost, and it starts again with what is left.
             states.start_over(audit)

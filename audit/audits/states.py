@@ -11,16 +11,19 @@ from contextlib import suppress
 from sqlmodel import Session, col, select, update
 
 from audit.audits.budget import Funds, is_reserved, reserve, settle
+from audit.audits.client_runs import record_failure, record_run
 from audit.audits.history import requests_for
 from audit.audits.notifications import alert, announce
 from audit.audits.reports import add_subjects, save_report, trail_of
 from audit.audits.rerendering import remember_catalog
+from audit.audits.standing import standing_of
 from audit.audits.urls import private_names_of
 from audit.db.database import OUTAGES, retried_in_jobs
 from audit.db.tables import UNFINISHED, Audit, State, Subject, TrailStep
 from audit.gate.release import POLICY_VERSION, name_keys_in, release_report, without
 from audit.gate.rules import Rule
 from audit.logs import log_event
+from audit.schema.brief import Brief
 from audit.schema.report import Report
 from audit.schema.site import Failure
 from audit.schema.trail import Call, Cleaning, Event, GateDecision, Stage
@@ -43,7 +46,8 @@ def start(service: Service, audit_id: str, attempt: int, *, may_wait: bool) -> F
             return None
         if audit.state is State.RUNNING:
             return Funds.RESERVED if is_reserved(session, audit.job) else Funds.SPENT
-        funds = reserve(session, service.settings, audit.job, service.models.most_micro_dollars())
+        most = service.models.most_micro_dollars(len(Brief.of_column(audit.brief).questions))
+        funds = reserve(session, service.settings, audit.job, most, by_admin=audit.by_admin)
         if funds is Funds.HELD_BY_OTHERS and may_wait:
             return funds
         audit.state = State.RUNNING
@@ -72,7 +76,10 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
             # It was run again for its answers, and the site is down: the first report stands.
             _end(service, session, audit)
             return
-        audit.score = report.score
+        report = report.model_copy(update={"standing": standing_of(session, audit, report)})
+        audit.score, audit.priority = report.score, next(iter(report.priorities), None)
+        audit.sector = None if report.score is None else report.profile.sector
+        audit.platform = report.site.platform
         if report.site.failure is Failure.NO_SUCH_HOST:
             audit.domain = None
         audit.flagged = any(map(_is_sign_of_injection, events))
@@ -86,7 +93,8 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
             if call.trouble and call.trouble.needs_operator:
                 alert(session, f"{call.provider}.{call.trouble}")
         if audit.incomplete == NotMeasured.OVER_BUDGET:
-            alert(session, NotMeasured.OVER_BUDGET)
+            alert(session, "clients_over_budget" if audit.by_admin else NotMeasured.OVER_BUDGET)
+        record_run(session, audit, report)
         _end(service, session, audit)
         if audit.state is State.PUBLISHED:
             _announce_to_all(service, session, audit)
@@ -100,6 +108,7 @@ def fail(service: Service, audit_id: str, attempt: int) -> None:
         if audit := current(session, audit_id, attempt):
             _end(service, session, audit)
             alert(session, State.FAILED)
+            record_failure(session, audit)
 
 
 def can_publish(audit: Audit) -> bool:
@@ -145,7 +154,8 @@ def start_over(audit: Audit) -> None:
 
 
 def _end(service: Service, session: Session, audit: Audit) -> None:
-    with_a_report = State.HELD if service.settings.review_mode else State.PUBLISHED
+    is_held = service.settings.review_mode and not audit.by_admin
+    with_a_report = State.HELD if is_held else State.PUBLISHED
     audit.state = with_a_report if audit.has_report else State.FAILED
     # A step that was cut off may have been billed, so the reservation then stands.
     unfinished = select(TrailStep.step).filter_by(

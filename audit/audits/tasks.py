@@ -4,7 +4,7 @@ from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from audit.audits.history import get_request
-from audit.audits.notifications import alert_mail, mail_for, report_event
+from audit.audits.notifications import alert_mail, client_alert_mail, mail_for, report_event
 from audit.audits.rerendering import rerender_all
 from audit.contacts.consent import find_contact
 from audit.contacts.webhook import describe_contact, post_event
@@ -71,7 +71,10 @@ def _perform(service: Service, task: Task) -> TaskState | None:
         return None
     if task.kind is TaskKind.WEBHOOK:
         return _post(service, report_event(service, request), task)
-    mail = mail_for(service, task.kind, request)
+    if task.kind is TaskKind.CLIENT_ALERT:
+        mail = client_alert_mail(service, request, task.detail)
+    else:
+        mail = mail_for(service, task.kind, request)
     return service.mailer.send(mail, task.id) if mail else TaskState.SKIPPED
 
 

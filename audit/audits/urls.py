@@ -12,6 +12,7 @@ from audit.audits.reports import add_subjects, open_report
 from audit.db.tables import Audit, Subject, now
 from audit.db.url_tables import CitedUrl, PageUrl, PrivatePart, Site
 from audit.report.details import Details
+from audit.report.remarks import Remarks
 from audit.schema.findings import Evidence
 from audit.schema.urls import NAMED_RIVAL, CitedLink, NumberedUrl, PrivateName
 from audit.service import Service
@@ -91,7 +92,11 @@ def find_site(service: Service, site_id: str) -> Site:
 
 
 def open_details(
-    service: Service, audit: Audit, language: str, baseline_id: str | None = None
+    service: Service,
+    audit: Audit,
+    language: str,
+    baseline_id: str | None = None,
+    remarks: Remarks | None = None,
 ) -> Details:
     """Private: the caller has checked who is asking."""
     order = col(CitedUrl.question), col(CitedUrl.answer), col(CitedUrl.position)
@@ -101,7 +106,7 @@ def open_details(
         evidence = session.get(PrivatePart, (audit.id, _EVIDENCE))
         revise = partial(with_private_names, names=private_names_of(session, audit.id))
         start_url, urls = session.get_one(Site, audit.site_id).url, page_urls_of(session, audit.id)
-    view = open_report(service, audit, language, baseline_id, revise=revise)
+    view = open_report(service, audit, language, baseline_id, remarks, revise=revise)
     cases = Evidence.model_validate_json(evidence.body if evidence else "{}")
     return Details(view, start_url, urls, cases, links)
 

@@ -1,7 +1,7 @@
-"""Monthly audits, and the sites that a contact may choose them for."""
+"""Repeated audits, and the sites that a contact may choose them for."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlmodel import col, delete, select
@@ -10,6 +10,7 @@ from audit.audits.intake import RefusedError, Submission, admit
 from audit.db.database import retried_in_jobs
 from audit.db.tables import Request, State, Watch, now
 from audit.db.url_tables import Site
+from audit.schema.brief import Brief
 from audit.service import Service
 
 A_MONTH = timedelta(days=30)
@@ -77,14 +78,20 @@ def start_due_audits(service: Service) -> None:
         with suppress(RefusedError), service.database.write() as session:
             watch = session.exec(select(Watch).filter_by(id=watch_id).where(is_due)).first()
             if watch and (url := session.get_one(Site, watch.site_id).url):
-                asked = Submission(
-                    url,
-                    watch.language,
-                    watch.email,
-                    corrections=watch.corrections,
-                    fresh=False,
-                    monthly=True,
-                )
-                admit(service, session, asked)
-                watch.due_at = now() + A_MONTH
+                admit(service, session, _submission(watch, url))
+                watch.due_at = now() + timedelta(days=watch.days)
     service.work_waiting.set()
+
+
+def _submission(watch: Watch, url: str) -> Submission:
+    asked = Submission(url, watch.language, watch.email, corrections=watch.corrections)
+    if watch.contact_id:
+        return replace(asked, fresh=False, monthly=True)
+    return replace(
+        asked,
+        fresh=True,
+        pages=watch.pages,
+        brief=Brief.of_column(watch.brief),
+        rivals=watch.rivals.split(),
+        admins_lead=watch.lead_id,
+    )

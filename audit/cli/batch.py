@@ -10,6 +10,7 @@ from threading import Lock, Thread
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from audit.admin.site_list import ListedSite
 from audit.crawl.guard import Guard
 from audit.gate.domain import printable_domain
 from audit.gate.release import Gate, MemoryVerdicts
@@ -17,7 +18,6 @@ from audit.pipeline import AuditRequest, Dependencies, audit_site
 from audit.report.details import Details
 from audit.report.view import View, view_of
 from audit.runner import MemoryRunner
-from audit.schema.profile import Corrections
 from audit.schema.trail import Event, Stage, percent_done
 from audit.settings import Settings
 from audit.site import start_key
@@ -60,27 +60,26 @@ class ProgressBar:
 
 @dataclass(frozen=True)
 class Audited:
-    url: str
+    site: ListedSite
     view: View
     details: Details
     trail: list[Event]
 
 
 def audit_all(
-    urls: Sequence[str],
+    sites: Sequence[ListedSite],
     settings: Settings,
     wording: Wording,
     *,
     pages: int,
     ai: bool,
-    corrections: Corrections,
     listed: Container[str] = (),
     against: Sequence[str] = (),
 ) -> Iterator[Audited]:
     """In the order given. `listed` holds those that came from a file and were not typed."""
     inquiry = _inquiry(settings, wording.catalog) if ai else None
     gate = Gate(inquiry.verdicts if inquiry else MemoryVerdicts())
-    bar = ProgressBar(len(urls), wording)
+    bar = ProgressBar(len(sites), wording)
     # The limit on connections to a host is per crawl, so one host is crawled once at a time.
     turns: defaultdict[str, Lock] = defaultdict(Lock)
 
@@ -90,24 +89,27 @@ def audit_all(
         settings.rivals,
     )
 
-    def audit(number: int, url: str, turn: Lock) -> Audited:
+    def audit(number: int, site: ListedSite, turn: Lock) -> Audited:
+        url, words = site.url, wording.catalog.wording(site.language or wording.language)
         runner = MemoryRunner(partial(bar.update, number))
         guard = Guard(settings.allow_networks, url, is_listed=url in listed)
         using = Dependencies(wording.catalog, guard, inquiry, rivals=rivals)
         others = [each for each in against if start_key(each) != start_key(url)]
         with turn:
-            report = audit_site(AuditRequest(url, pages, corrections, rivals=others), using, runner)
+            report = audit_site(
+                AuditRequest(url, pages, site.corrections, rivals=others), using, runner
+            )
         view, private_view = (
-            view_of(each, gate, wording, domain=printable_domain(url))
+            view_of(each, gate, words, domain=printable_domain(url))
             for each in (report, with_private_names(report, runner.private_names))
         )
         bar.finish(number)
         details = Details(private_view, url, runner.urls, runner.evidence, runner.links)
-        return Audited(url, view, details, runner.trail)
+        return Audited(site, view, details, runner.trail)
 
     with ThreadPoolExecutor(SITES_AT_ONCE) as pool:
         yield from pool.map(
-            audit, range(len(urls)), urls, [turns[urlsplit(u).netloc] for u in urls]
+            audit, range(len(sites)), sites, [turns[urlsplit(s.url).netloc] for s in sites]
         )
 
 

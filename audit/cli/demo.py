@@ -10,13 +10,13 @@ from pathlib import Path
 
 import click
 
+from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.options import OutputFile, language_option, wording_in
 from audit.cli.run import Outputs, write_all
 from audit.datafiles import data_file
 from audit.logs import set_up_logging
 from audit.report.brand import Brand
-from audit.schema.profile import Corrections
 from audit.settings import load_settings
 
 
@@ -32,12 +32,11 @@ def demo(language: str, no_ai: bool, json_file: Path | None, html_file: Path) ->
     wording = wording_in(language, settings)
     with demo_site() as url, demo_rivals() as rivals:
         audits = audit_all(
-            [url],
+            [ListedSite(url)],
             settings,
             wording,
             pages=settings.pages,
             ai=not no_ai,
-            corrections=Corrections(),
             against=list(rivals.values()),
         )
         write_all(audits, Outputs(json_file, html_file), Brand.of(settings), wording, several=False)

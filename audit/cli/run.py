@@ -5,12 +5,15 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
+from audit.admin.prospect_table import ProspectRow, prospect_table
+from audit.admin.sheets import MOST_BYTES, UnreadableListError
+from audit.admin.site_list import ListedSite, SiteList, read_site_list
 from audit.cli.batch import Audited, audit_all
 from audit.cli.options import OutputFile, language_option, site_address, wording_in
 from audit.logs import set_up_logging
@@ -37,6 +40,7 @@ class Outputs:
     csv_file: Path | None = None
     pages_csv_file: Path | None = None
     details_file: Path | None = None
+    summary_file: Path | None = None
 
 
 @click.command()
@@ -57,6 +61,7 @@ class Outputs:
 @click.option(
     "--details", "details_file", type=OutputFile(), help="The report with its URLs: HTML or .pdf."
 )
+@click.option("--summary", "summary_file", type=OutputFile(), help="A row per site, as CSV.")
 @click.option("--min-score", type=click.IntRange(0, 100), default=0, help="Exit 1 below this.")
 def run(
     urls: tuple[str, ...],
@@ -79,30 +84,43 @@ def run(
         raise click.UsageError("a PDF needs the pdf extra and the system's pango library")
     if len(against) > MOST_RIVALS:
         raise click.BadParameter(f"name at most {MOST_RIVALS} rivals", param_hint="--against")
-    more, complaints = _read_list(listed) if listed else ([], [])
-    sites = [*urls, *more]
+    wording = wording_in(language, settings)
+    chosen = _corrections(trade, town, country, wording.catalog)
+    found = _read_list(listed, wording.catalog) if listed else SiteList()
+    sites = [
+        replace(
+            site,
+            corrections=site.corrections.model_copy(
+                update=chosen.model_dump(exclude_defaults=True)
+            ),
+        )
+        for site in (*map(ListedSite, urls), *found.sites)
+    ]
     if not sites:
         raise click.UsageError("give a site's address, or a file of them with --from")
-    wording = wording_in(language, settings)
     audits = audit_all(
         sites,
         settings,
         wording,
         pages=pages or settings.pages,
         ai=not no_ai,
-        corrections=_corrections(trade, town, country, wording.catalog),
         against=against,
-        listed=set(more) - set(urls),
+        listed={site.url for site in found.sites} - set(urls),
     )
-    scores = write_all(audits, outputs, Brand.of(settings), wording, several=len(sites) > 1)
-    sys.exit(bool(complaints) or any(score is None or score < min_score for score in scores))
+    rows = write_all(audits, outputs, Brand.of(settings), wording, several=len(sites) > 1)
+    if outputs.summary_file:
+        _write_csv(outputs.summary_file, prospect_table(found.heading, rows, wording))
+    if len(sites) > 1 and outputs.json_file != Path("-"):
+        click.echo(_in_columns(rows, wording))
+    is_weak = any(row.score is None or row.score < min_score for row in rows)
+    sys.exit(bool(found.complaints) or is_weak)
 
 
 def write_all(
     audits: Iterable[Audited], outputs: Outputs, brand: Brand, wording: Wording, *, several: bool
-) -> list[int | None]:
-    """Write each audit as it ends, and return the scores."""
-    scores = []
+) -> list[ProspectRow]:
+    """Write each audit as it ends, and return a row for each."""
+    results = []
     sheets = {"fix-list": outputs.csv_file, "pages": outputs.pages_csv_file}
     rows: dict[str, list[Row]] = {sheet: [] for sheet, path in sheets.items() if path}
     with ExitStack() as stack:
@@ -110,19 +128,27 @@ def write_all(
         for number, audit in enumerate(audits, start=1):
             if lines:
                 print(json.dumps(document(audit.view)), file=lines, flush=True)
+            files = []
             for path, content in _reports(audit, outputs, brand):
-                path.with_stem(path.stem + f"-{number}" * several).write_bytes(content)
+                files.append(path.with_stem(path.stem + f"-{number}" * several))
+                files[-1].write_bytes(content)
             for sheet, so_far in rows.items():
-                so_far += [(audit.url, *row) for row in SHEETS[sheet][1](audit.details)]
-            if outputs.json_file != Path("-"):
+                so_far += [(audit.site.url, *row) for row in SHEETS[sheet][1](audit.details)]
+            if not several and outputs.json_file != Path("-"):
                 click.echo(summary(audit.view, colour=sys.stdout.isatty()))
             _report_calls(audit)
-            scores.append(audit.view.report.score)
+            results.append(_row(audit, str(files[0]) if files else ""))
     for sheet, file in sheets.items():
         if file:
             heading = (wording.plain("site.fix_list.site"), *SHEETS[sheet][0](wording))
-            file.write_bytes("".join(csv_lines([heading, *rows[sheet]])).encode())
-    return scores
+            _write_csv(file, [heading, *rows[sheet]])
+    return results
+
+
+def _row(audit: Audited, file: str) -> ProspectRow:
+    site, report = audit.site, audit.view.report
+    priority = next(iter(report.priorities), None)
+    return ProspectRow(site.url, site.cells, report.score, priority, report.site.platform, file)
 
 
 def _reports(audit: Audited, outputs: Outputs, brand: Brand) -> Iterator[tuple[Path, bytes]]:
@@ -149,16 +175,27 @@ def _report_calls(audit: Audited) -> None:
         click.echo(f"{len(calls)} model calls, ${cost / 1e6:.3f}", err=True)
 
 
-def _read_list(file: BinaryIO) -> tuple[list[str], list[str]]:
-    from audit.cli.site_list import MOST_BYTES, UnreadableListError, read_site_list
+def _in_columns(rows: list[ProspectRow], wording: Wording) -> str:
+    plain = [replace(row, url=row.label, cells=()) for row in rows]
+    table = [
+        ["" if c is None else str(c) for c in row] for row in prospect_table((), plain, wording)
+    ]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
 
+
+def _write_csv(file: Path, rows: Iterable[Iterable[object]]) -> None:
+    file.write_bytes("".join(csv_lines(rows)).encode())
+
+
+def _read_list(file: BinaryIO, catalog: Catalog) -> SiteList:
     try:
-        found = read_site_list(file.read(MOST_BYTES + 1))
+        found = read_site_list(file.read(MOST_BYTES + 1), catalog)
     except UnreadableListError as error:
         raise click.BadParameter(str(error), param_hint="--from") from None
-    for complaint in found.complaints:
-        click.echo(f"Skipped {complaint}", err=True)
-    return found.urls, found.complaints
+    for line in (*(f"Skipped {each}" for each in found.complaints), *found.doubts):
+        click.echo(line, err=True)
+    return found
 
 
 def _corrections(
@@ -169,7 +206,7 @@ def _corrections(
         raise click.BadParameter(f"{trade!r} is not in catalog/trades", param_hint="--trade")
     market = country_named(country) if country else None
     if country and not market:
-        raise click.BadParameter(f"{country!r} is not an ISO country code", param_hint="--country")
+        raise click.BadParameter(f"{country!r} is not a country", param_hint="--country")
     place, candidates = towns_meant(town, market) if town else (None, [])
     if town and not place:
         choices = "; ".join(each.label("en") for each in candidates) or "none is known"

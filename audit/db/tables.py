@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Enum, Index, String
 from sqlmodel import Field, Relationship, SQLModel
 
 from audit.schema.profile import Corrections
+from audit.schema.runs import Attention, RunFigures
 from audit.schema.trail import Stage
 
 # Searching by prefix is a range of the index only if text sorts by its bytes.
@@ -72,6 +73,7 @@ class Audit(WithCorrections, table=True):
         Index("audit_by_state", "state", "created_at"),
         Index("audit_by_flag", "flagged", "created_at"),
         Index("audit_by_site", "site_id", "created_at"),
+        Index("audit_by_sector", "sector", "created_at"),
         Index("audit_by_gap", "incomplete", "created_at"),
     )
 
@@ -85,12 +87,20 @@ class Audit(WithCorrections, table=True):
     rivals_key: str | None = None
     # Whether it was asked for in order to see a change, so that no cached answer will do.
     fresh: bool = False
+    # JSON, if the admin or an API key gave one.
+    brief: str | None = None
+    # For a client or a prospect: it has the clients' budget and queue, and is never held.
+    by_admin: bool = False
     state: State = Field(default=State.QUEUED, sa_type=_one_of(State))
     attempt: int = 1
     stage: Stage = Field(default=Stage.WAITING, sa_type=_one_of(Stage))
     done: int = 0
     total: int = 0
     score: int | None = None
+    # These three are copied from its report, for lists.
+    sector: str | None = None
+    priority: str | None = None
+    platform: str | None = None
     # Why answers are missing that another try could give: "over_budget", or a provider's error.
     incomplete: str | None = None
     flagged: bool = False
@@ -190,7 +200,7 @@ class ContactChange(SQLModel, table=True):
 
 
 class Request(SQLModel, table=True):
-    """One contact's or API key's wish for an audit."""
+    """One contact's, API key's or admin's wish for an audit."""
 
     __table_args__ = (
         Index("request_by_contact", "contact_id", "created_at"),
@@ -218,6 +228,9 @@ class Request(SQLModel, table=True):
     # The audit that its report is compared with.
     baseline_id: str | None = Field(default=None, index=True)
     monthly: bool = False
+    # The operator's own text for this report, and the checks that they set aside.
+    note: str = ""
+    set_aside: str = ""
 
     audit: Audit = _loaded_with_it()
     contact: Optional[Contact] = _loaded_with_it()  # noqa: UP045
@@ -228,21 +241,45 @@ class Request(SQLModel, table=True):
 
 
 class Watch(WithCorrections, table=True):
-    """Repeated audits of a site."""
+    """Repeated audits of a site: for a contact, or with none for one of the admin's clients."""
 
     id: str = Field(default_factory=new_token, primary_key=True)
-    contact_id: str = part_of("contact", index=True)
+    contact_id: str | None = part_of("contact", default=None, index=True)
     lead_id: str = Field(unique=True)
     site_id: str
-    email: str
-    language: str
+    email: str | None = None
+    language: str = "en"
+    days: int = 30
     due_at: datetime = Field(index=True)
+    # The rest is for clients. `rivals` holds URLs that the admin typed, parted by spaces.
+    pages: int | None = None
+    brief: str | None = None
+    rivals: str = ""
+    last_run_at: datetime | None = None
+    score: int | None = None
+    attention: Attention | None = Field(default=None, sa_type=_one_of(Attention))
+
+
+class ClientRun(SQLModel, table=True):
+    """It outlives its audit, so that retention does not empty a client's charts."""
+
+    __tablename__ = "client_run"
+
+    watch_id: str = part_of("watch", primary_key=True)
+    audit_id: str = Field(primary_key=True)
+    at: datetime
+    link: str
+    figures: str = "{}"
+
+    def read(self) -> RunFigures:
+        return RunFigures.model_validate_json(self.figures)
 
 
 class TaskKind(StrEnum):
     VISITOR_MAIL = auto()
     OPERATOR_MAIL = auto()
     ALERT = auto()
+    CLIENT_ALERT = auto()
     WEBHOOK = auto()
     CONTACT_WEBHOOK = auto()
     RERENDER_ALL = auto()
@@ -277,6 +314,7 @@ class Spend(SQLModel, table=True):
 
     day: date = Field(primary_key=True)
     job: str = Field(primary_key=True, index=True)
+    by_admin: bool = False
     micro_dollars: int = Field(sa_type=BigInteger)
 
 

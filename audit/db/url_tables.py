@@ -6,7 +6,7 @@ from typing import Self
 
 from sqlmodel import Field, SQLModel
 
-from audit.db.tables import SORTED_BY_BYTES, now, part_of
+from audit.db.tables import SORTED_BY_BYTES, new_token, now, part_of
 from audit.schema.record import digest
 from audit.site import host_of, registrable_domain, start_key, unicode_host
 
@@ -76,6 +76,27 @@ class PrivatePart(SQLModel, table=True):
     part: str = Field(primary_key=True)
     body: str
     kept_at: datetime = Field(default_factory=now, index=True)
+
+
+class ProspectList(SQLModel, table=True):
+    __tablename__ = "prospect_list"
+
+    id: str = Field(default_factory=new_token, primary_key=True)
+    created_at: datetime = Field(default_factory=now)
+    # Of the file.
+    name: str
+    # JSON.
+    heading: str
+    # A line for each row or cell that could not be used.
+    complaints: str = ""
+
+
+class Prospect(SQLModel, table=True):
+    prospect_list_id: str = part_of("prospect_list", primary_key=True)
+    position: int = Field(primary_key=True)
+    request_id: str = part_of("request", index=True)
+    # JSON: its row, which may hold a person's details.
+    cells: str
 
 
 class CachedAnswer(SQLModel, table=True):

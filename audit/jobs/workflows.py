@@ -22,7 +22,9 @@ _LIVE = ["ENQUEUED", "PENDING", "DELAYED"]
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # An audit that has seen its process die this often is probably the reason.
 _MOST_RECOVERIES = 10
-_TASKS_AT_ONCE = 4
+_OF_AUDITS = (Queue.AUDITS, Queue.ADMINS_AUDITS)
+# In each queue but that of visitors' audits.
+_AT_ONCE = 4
 
 
 class Workflows:
@@ -50,13 +52,13 @@ class Workflows:
             _redacting_errors(lambda: purge_expired(service))
             DBOS.run_step({"name": "purge jobs"}, _purge_job_records)
 
-        self._workflows = {Queue.AUDITS: audit, Queue.TASKS: task, Queue.WEBHOOKS: task}
+        self._workflows = {queue: audit if queue in _OF_AUDITS else task for queue in Queue}
         self._schedules = {"moderate": (moderate, "* * * * *"), "tidy": (tidy, "7 * * * *")}
 
     def open_queues(self) -> None:
         audits_at_once = self._service.settings.concurrent_audits
         for queue in Queue:
-            at_once = audits_at_once if queue is Queue.AUDITS else _TASKS_AT_ONCE
+            at_once = audits_at_once if queue is Queue.AUDITS else _AT_ONCE
             DBOS.register_queue(queue.value, worker_concurrency=at_once)
         DBOS.register_queue(_UPKEEP, global_concurrency=1)
         DBOS.apply_schedules(
@@ -87,7 +89,7 @@ class Workflows:
             return
         jobs = DBOS.list_workflows(workflow_ids=[*waiting], load_input=False, load_output=False)
         for queue, row, attempt in (waiting[j.workflow_id] for j in jobs if j.status not in _LIVE):
-            if queue is Queue.AUDITS:
+            if queue in _OF_AUDITS:
                 states.fail(self._service, row, attempt)
             else:
                 tasks.record_attempt(self._service, row, attempt, TaskState.PENDING)

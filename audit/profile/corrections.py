@@ -1,7 +1,7 @@
 """A trade or a place as a person types it, looked up in our lists, to overrule the reader."""
 
 from audit.languages import country_of
-from audit.profile.towns import Town, find_town, search_towns, town
+from audit.profile.towns import Town, country_called, find_town, search_towns, town
 from audit.profile.trades import Trade, trades
 from audit.schema.profile import Corrections, Profile, Reach
 from audit.wording import Catalog
@@ -21,9 +21,8 @@ def trade_named(typed: str, catalog: Catalog) -> Trade | None:
 
 
 def country_named(typed: str) -> str | None:
-    """By its ISO code. People also write "UK"."""
-    code = typed.strip().upper()
-    return country_of("GB" if code == "UK" else code)
+    """By its ISO code or its name."""
+    return country_of(typed.strip()) or country_called(typed)
 
 
 def towns_meant(typed: str, country: str | None = None) -> tuple[Town | None, list[Town]]:

@@ -72,8 +72,13 @@ class Comparison(Record):
             or self.broken
             or self.obstacle in (Obstacle.WAS_UNREADABLE, Obstacle.NOW_UNREADABLE)
             or self.score_moved
-            or (before and after and (before.high < after.low or after.high < before.low))
+            or (before and after and clear_shift(before, after))
         )
+
+
+def clear_shift(before: Share, after: Share) -> int:
+    """1 or -1 if the intervals lie apart, or else 0."""
+    return (before.high < after.low) - (after.high < before.low)
 
 
 def compare(previous: Report, current: Report) -> Comparison:

@@ -13,6 +13,9 @@ class Document(Report):
 
     domain: str | None
     comparison: Comparison | None
+    # The operator's own text, and the checks that they set aside.
+    note: str | None
+    set_aside: list[str]
 
 
 def document(view: View) -> dict[str, Any]:
@@ -20,4 +23,5 @@ def document(view: View) -> dict[str, Any]:
     for question, text in zip(values["visibility"]["questions"], view.questions, strict=True):
         question["text"] = text
     comparison = view.comparison.model_dump(mode="json") if view.comparison else None
-    return {"domain": view.domain, **values, "comparison": comparison}
+    remarks = {"note": view.remarks.note or None, "set_aside": list(view.remarks.set_aside)}
+    return {"domain": view.domain, **values, "comparison": comparison, **remarks}

@@ -85,7 +85,7 @@ def operator_mail(
 
 
 def alert_mail(cause: str, wording: Wording, brand: Brand, admin_url: str) -> RenderedMail:
-    """`cause` is "failed", "over_budget", or a provider and its error, as in "openai.bad_key"."""
+    """`cause` is "failed", a spent budget, or a provider and its error, as in "openai.bad_key"."""
     provider, _, error = cause.partition(".")
     if not error:
         key = "mail.failure" if cause == "failed" else f"mail.{cause}"
@@ -102,6 +102,23 @@ def alert_mail(cause: str, wording: Wording, brand: Brand, admin_url: str) -> Re
         trouble=wording.say(f"report.trouble.{error}"),
         effect=wording.say("mail.alert.effect"),
         remedy=wording.say(f"mail.alert.fix.{remedy}", provider=name),
+        admin_url=admin_url,
+    )
+
+
+def client_alert_mail(
+    view: View, brand: Brand, cause: str, site: str, admin_url: str
+) -> RenderedMail:
+    say = view.wording.say
+    return _mail(
+        "alert",
+        view.wording.plain("mail.client.subject"),
+        view.wording,
+        brand,
+        trouble=say(f"mail.client.{cause}", site=_inert(site)),
+        effect=Markup(" ").join(view.change.sentences if view.change else ()),
+        remedy=view.verdict.remedy
+        or next((p.finding.action for p in view.plan), say("mail.client.look")),
         admin_url=admin_url,
     )
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from audit.report.ceilings import with_ceilings
 from audit.report.comparison import Comparison, compare, in_words, movement
 from audit.report.findings import WordedFinding, in_brief, worded
 from audit.report.listings import Listings, listings_for
+from audit.report.remarks import Remarks, with_set_aside
 from audit.report.rivals import SideBySide, side_by_side
 from audit.report.summary import Priority, Summary, Tone, plan_for, summary_of, tone_of
 from audit.report.unknown_keys import drop_unknown_keys
@@ -63,6 +64,7 @@ class View:
     wording: Wording
     domain: str | None
     comparison: Comparison | None
+    remarks: Remarks = field(default_factory=Remarks)
 
     @property
     def withheld(self) -> Counter[Rule]:
@@ -86,6 +88,7 @@ class View:
     def faults(self) -> dict[str, WordedFinding]:
         """Most urgent first, then those that weigh nothing."""
         at_fault = [result.check for result in self.report.findings if result.status.is_fault]
+        at_fault = [check for check in at_fault if check not in self.remarks.set_aside]
         ordered = dict.fromkeys(c for c in (*self.report.priorities, *at_fault) if c in at_fault)
         return {finding.result.check: finding for finding in self._worded(ordered)}
 
@@ -153,6 +156,10 @@ class View:
         results = (result for result in self.report.findings if result.status in statuses)
         return [in_brief(result, self.wording) for result in results]
 
+    def set_aside(self) -> list[tuple[Markup, Markup]]:
+        results = (each for each in self.report.findings if each.check in self.remarks.set_aside)
+        return [in_brief(result, self.wording) for result in results if result.status.is_fault]
+
     def topics(self) -> list[Topic]:
         at_fault = [fault.result.category for fault in self.faults.values()]
         return [
@@ -209,6 +216,7 @@ def view_of(
     *,
     domain: str | None,
     previous: Report | None = None,
+    remarks: Remarks | None = None,
 ) -> View:
     """`domain` has passed `printable_domain`."""
     known = with_ceilings(without_rivals(drop_unknown_keys(report, wording.catalog)))
@@ -218,7 +226,9 @@ def view_of(
     comparison = compare(earlier, known) if earlier else None
     # A name that nobody has registered is only words that the submitter typed.
     domain = None if report.site.failure is Failure.NO_SUCH_HOST else domain
-    return View(known, release_report(known, gate), wording, domain, comparison)
+    remarks = remarks or Remarks()
+    shown = with_set_aside(known, remarks.set_aside)
+    return View(shown, release_report(known, gate), wording, domain, comparison, remarks)
 
 
 @lru_cache(maxsize=1024)

@@ -7,10 +7,18 @@ from pydantic import Field
 
 from audit.schema.findings import Category, CheckResult, Step
 from audit.schema.profile import Profile
-from audit.schema.record import CheckId, Record, Score, SourcePlatform
+from audit.schema.record import CheckId, Count, Record, Score, SourcePlatform
 from audit.schema.rivals import Rivals
 from audit.schema.site import PageSummary, SiteSummary
 from audit.schema.visibility import Visibility
+
+
+class Standing(Record):
+    """Among the sites of its sector that this installation had audited, itself included."""
+
+    sites: Count
+    # How many had a lower score.
+    below: Count
 
 
 class Report(Record):
@@ -31,5 +39,6 @@ class Report(Record):
     profile: Profile
     visibility: Visibility
     rivals: Rivals = Field(default_factory=Rivals)
+    standing: Standing | None = None
     # The listed platforms that its key pages link to. None if that was not measured.
     profiles: tuple[SourcePlatform, ...] | None = None

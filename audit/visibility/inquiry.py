@@ -22,7 +22,7 @@ from audit.schema.profile import Profile
 from audit.schema.record import Count, Provider, Record, digest
 from audit.schema.trail import Note, Stage, TextField
 from audit.schema.urls import CitedLink, PrivateName
-from audit.schema.visibility import Answer, Observation, ProviderError, Question
+from audit.schema.visibility import Answer, Observation, Origin, ProviderError, Question
 from audit.visibility.identity import Identity
 from audit.visibility.observing import Judged, Observed, judge, observe, warm_up
 from audit.visibility.questionnaire import Questionnaire
@@ -80,6 +80,7 @@ class Inquiry:
         identity: Identity,
         runner: Runner,
         *,
+        own_questions: Sequence[str] = (),
         fresh: bool = False,
         on_answer: Callable[[Answer, Sequence[str]], None] = lambda *_: None,
     ) -> list[Question]:
@@ -89,6 +90,8 @@ class Inquiry:
             runner.progress(Stage.WRITING, 0, 1)
             repeats = range(self.models.settings.repeats)
             turns = [(provider, repeat) for provider in self.models.providers for repeat in repeats]
+            if own_questions:
+                return Plan(questions=self._gated(own_questions, profile, note), turns=turns)
             return Plan(questions=self.questions(profile, identity, note), turns=turns)
 
         def answer(number: int, turn: int, note: Note) -> Answer:
@@ -162,6 +165,11 @@ class Inquiry:
         if question.pattern:
             self.cache.keep(key, observation, observed.urls)
         return judge(observation, observed.urls, identity, provider)
+
+    def _gated(self, texts: Sequence[str], profile: Profile, note: Note) -> tuple[Question, ...]:
+        sealed = filter(None, self._gate(note).admit(TextField.QUESTION, texts))
+        language = profile.language or "en"
+        return tuple(Question(origin=Origin.OPERATOR, language=language, text=t) for t in sealed)
 
     def _gate(self, note: Note) -> Gate:
         moderate = self.models.moderator(note)

@@ -1,4 +1,4 @@
-"""The JSON API. A key sees only the audits that it asked for."""
+"""The JSON API. A key sees only the audits that it asked for, and the admin's clients."""
 
 from typing import Any, NoReturn
 
@@ -9,20 +9,33 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from audit.admin.access import find_api_key
+from audit.admin.clients import find_client, list_clients, runs_of
 from audit.audits import intake
 from audit.audits.history import requests_of_key
-from audit.audits.reports import open_report
+from audit.audits.reports import open_report, remarks_on
 from audit.audits.urls import open_details
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import UNFINISHED, Request, State
+from audit.gate.rules import refused_questions
 from audit.profile.corrections import country_named, towns_meant, trade_named
 from audit.report.details import Details
 from audit.report.document import document
 from audit.report.html import standalone_page
+from audit.schema.brief import Brief
 from audit.schema.profile import Corrections
 from audit.schema.trail import percent_done
+from audit.web.admin.audits import page_number
 from audit.web.context import STATUS_OF, csv_of, service, wording
-from audit.web.openapi import PAGE_SIZE, AuditStatus, NewAudit, openapi
+from audit.web.openapi import (
+    PAGE_SIZE,
+    AuditStatus,
+    ClientPage,
+    ClientRuns,
+    ClientSummary,
+    NewAudit,
+    Run,
+    openapi,
+)
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -42,6 +55,9 @@ def submit() -> ResponseReturnValue:
         _refuse(400, "bad_request", f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
     if asked.language not in (languages := service().catalog.languages):
         _refuse(400, "bad_request", f"language: should be one of {', '.join(languages)}")
+    questions = tuple(dict.fromkeys(text.strip() for text in asked.questions))
+    if refused_ones := refused_questions(questions):
+        _refuse(422, "refused_question", "; ".join(refused_ones))
     try:
         url = intake.public_url(service(), asked.url, may_be_ip=True)
         submission = intake.Submission(
@@ -51,6 +67,8 @@ def submit() -> ResponseReturnValue:
             corrections=_corrections(asked),
             rivals=intake.rival_urls(service(), asked.rivals, url, may_be_ip=True),
             fresh=asked.fresh,
+            pages=asked.pages,
+            brief=Brief(questions=questions),
         )
         accepted = intake.submit(service(), submission)
     except BadUrl as error:
@@ -73,7 +91,9 @@ def listing() -> dict[str, Any]:
 def poll(link: str) -> dict[str, Any]:
     own, report = _own(link), None
     if own.audit.state is State.PUBLISHED:
-        report = document(open_report(service(), own.audit, own.language, own.baseline_id))
+        report = document(
+            open_report(service(), own.audit, own.language, own.baseline_id, remarks_on(own))
+        )
     return _status(own) | {"report": report}
 
 
@@ -90,10 +110,40 @@ def details_as_page(link: str) -> Response:
     return Response(page, headers={"Content-Disposition": "attachment; filename=details.html"})
 
 
+@blueprint.get("/clients")
+def client_listing() -> dict[str, Any]:
+    _key()
+    listed, has_more = list_clients(service(), number := page_number(), PAGE_SIZE)
+    summaries = [
+        ClientSummary(
+            id=each.watch.id,
+            url=each.site.url,
+            score=each.watch.score,
+            attention=each.watch.attention,
+            next_audit_at=each.watch.due_at,
+        )
+        for each in listed
+    ]
+    return ClientPage(clients=summaries, next=number + 1 if has_more else None).model_dump(
+        mode="json"
+    )
+
+
+@blueprint.get("/clients/<client_id>/history")
+def client_history(client_id: str) -> dict[str, Any]:
+    _key()
+    client = find_client(service(), client_id) or abort(404)
+    runs = [
+        Run(**dict(run.read()), at=run.at, report_url=service().link(f"/r/{run.link}"))
+        for run in runs_of(service(), client.watch.id)
+    ]
+    return ClientRuns(runs=runs).model_dump(mode="json")
+
+
 def _details(link: str) -> Details:
     if (own := _own(link)).audit.state is not State.PUBLISHED:
         abort(409)
-    return open_details(service(), own.audit, own.language, own.baseline_id)
+    return open_details(service(), own.audit, own.language, own.baseline_id, remarks_on(own))
 
 
 def _key() -> str:

@@ -11,11 +11,12 @@ from audit.db.database import OUTAGES
 from audit.logs import log_failure
 from audit.service import Service
 from audit.web import api, assets, contact, details, form, monitoring, owner, reports
-from audit.web.admin import audits, sign_in, tools
+from audit.web.admin import audits, clients, prospects, remarks, sign_in, tools
 from audit.web.context import LANGUAGE_COOKIE, message, service
 from audit.web.cookies import is_admin, set_cookie
 
 MOST_REQUEST_BYTES = 64_000
+MOST_UPLOAD_BYTES = 6_000_000
 _POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:;"
     " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
@@ -44,7 +45,7 @@ def create_app(parts: Service) -> Flask:
     for view in (api.blueprint, contact.blueprint, form.submit_embedded):
         csrf.exempt(view)
     public = (form, reports, details, owner, contact, assets, api, monitoring)
-    for pages in (*public, sign_in, audits, tools):
+    for pages in (*public, sign_in, audits, clients, prospects, remarks, tools):
         app.register_blueprint(pages.blueprint)
     app.after_request(_add_headers)
     app.register_error_handler(ExpiredLinkError, lambda _: message("link_expired", 410))
@@ -53,6 +54,8 @@ def create_app(parts: Service) -> Flask:
 
 
 def _read_request() -> None:
+    if request.content_length and request.path.startswith("/admin/") and is_admin():
+        request.max_content_length = request.max_form_memory_size = MOST_UPLOAD_BYTES
     # Nobody types NUL, and PostgreSQL cannot even look for it.
     # Reading the form would use up the body of an API call.
     fields = request.args if request.blueprint == "api" else request.values

@@ -19,7 +19,7 @@ def styles() -> AnyResponse:
     return _cacheable(stylesheet(service().brand), "text/css")
 
 
-@blueprint.get("/<any(form, progress):name>.js")
+@blueprint.get("/<any(form, live, progress):name>.js")
 def script(name: str) -> AnyResponse:
     return _cacheable(_script(name), "text/javascript")
 

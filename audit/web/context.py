@@ -72,6 +72,12 @@ def client() -> str:
     return str(found.ipv4_mapped or IPv6Network((int(found), _IPV6_PREFIX), strict=False))
 
 
+def uploaded() -> tuple[str, bytes]:
+    """The name and content of the form's file. Both are empty if none was chosen."""
+    file = request.files.get("file")
+    return ((file.filename or "").replace("\0", "")[:100], file.read(-1)) if file else ("", b"")
+
+
 def page(template: str, **context: Any) -> str:
     shared = {"languages": in_each_language(), "csrf": generate_csrf}
     return render(template, wording(), service().brand, **shared | context)

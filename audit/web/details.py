@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, abort
 
+from audit.audits.reports import remarks_on
 from audit.audits.urls import open_details
 from audit.report.details import Details
 from audit.report.html import ReportLinks, report_page
@@ -40,4 +41,6 @@ def _opened(link: str) -> Details:
     asked = readable(request_at(link, who))
     if not (who.owns(asked) or is_admin()):
         abort(403)
-    return open_details(service(), asked.audit, language(), who.baseline_of(asked))
+    return open_details(
+        service(), asked.audit, language(), who.baseline_of(asked), remarks_on(asked)
+    )

@@ -10,7 +10,10 @@ from pydantic.json_schema import models_json_schema
 from audit import __version__
 from audit.db.tables import State
 from audit.report.document import Document
+from audit.schema.brief import MOST_QUESTIONS
 from audit.schema.rivals import MOST_RIVALS
+from audit.schema.runs import Attention, RunFigures
+from audit.settings import MOST_PAGES
 
 PAGE_SIZE = 100
 
@@ -26,6 +29,10 @@ class NewAudit(BaseModel):
     rivals: list[str] = Field(
         default=[], max_length=MOST_RIVALS, description="Addresses of sites to compare it with."
     )
+    questions: list[str] = Field(
+        default=[], max_length=MOST_QUESTIONS, description="Asked in place of ours."
+    )
+    pages: int | None = Field(default=None, ge=1, le=MOST_PAGES, description="How many to read.")
     fresh: bool = Field(default=False, description="Do not reuse a recent audit.")
 
 
@@ -46,6 +53,28 @@ class AuditDetail(AuditStatus):
 class AuditPage(BaseModel):
     audits: list[AuditStatus] = Field(description=f"The newest first, up to {PAGE_SIZE}.")
     next: str | None = Field(description="Pass as `after` for the following page.")
+
+
+class ClientSummary(BaseModel):
+    id: str
+    url: str | None
+    score: int | None
+    attention: Attention | None
+    next_audit_at: datetime
+
+
+class ClientPage(BaseModel):
+    clients: list[ClientSummary]
+    next: int | None = Field(description="Pass as `page` for the following page.")
+
+
+class Run(RunFigures):
+    at: datetime
+    report_url: str
+
+
+class ClientRuns(BaseModel):
+    runs: list[Run] = Field(description="The oldest first.")
 
 
 class Problem(BaseModel):
@@ -70,7 +99,7 @@ def _operation(
 
 @cache
 def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
-    given = (AuditStatus, AuditDetail, AuditPage, Problem)
+    given = (AuditStatus, AuditDetail, AuditPage, ClientPage, ClientRuns, Problem)
     _, schemas = models_json_schema(
         [(NewAudit, "validation"), *((model, "serialization") for model in given)],
         ref_template="#/components/schemas/{model}",
@@ -82,7 +111,7 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
     refusals = {
         403: "The domain is quarantined.",
         413: "The body is too large.",
-        422: "The address, trade, town or country cannot be used.",
+        422: "The address, trade, town, country or a question cannot be used.",
         429: "The domain's daily limit is reached.",
         503: "The queue is full, or the service is paused.",
     }
@@ -99,6 +128,18 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
         "list", "This key's audits", 200, _json(AuditPage), unknown, parameters=after
     )
     poll = _operation("poll", "An audit", 200, _json(AuditDetail), unknown, parameters=by_id)
+    numbered = [{"name": "page", "in": "query", "schema": {"type": "integer", "minimum": 1}}]
+    clients = _operation(
+        "clients", "The admin's clients", 200, _json(ClientPage), {}, parameters=numbered
+    )
+    history = _operation(
+        "history",
+        "A client's runs",
+        200,
+        _json(ClientRuns),
+        {404: "No such client."},
+        parameters=by_id,
+    )
     private = {
         f"/audits/{{id}}/{file}": {
             "get": _operation(
@@ -125,6 +166,8 @@ def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
             "/audits": {"post": submit, "get": listing},
             "/audits/{id}": {"get": poll},
             **private,
+            "/clients": {"get": clients},
+            "/clients/{id}/history": {"get": history},
         },
         "components": {
             "schemas": schemas["$defs"],

@@ -87,6 +87,16 @@ def run_again(link: str) -> ResponseReturnValue:
         ]
 
 
+def trades_by_sector() -> dict[Sector, list[tuple[str, str]]]:
+    """Each one's key and name, in alphabetical order."""
+    named = [(each, each.words(language()).one) for each in trades(service().catalog).values()]
+    named.sort(key=lambda option: unicodedata.normalize("NFD", option[1].casefold()))
+    return {
+        sector: [(each.key, name) for each, name in named if each.sector is sector]
+        for sector in Sector
+    }
+
+
 def _own(link: str) -> Request:
     who = visitor()
     asked = readable(request_at(link, who))
@@ -116,12 +126,10 @@ def _rivals_page(link: str, typed: Sequence[str], problem: str | None = None) ->
 def _corrections_page(
     link: str, typed: dict[str, str], candidates: Sequence[Town] | None = None
 ) -> str:
-    named = [(each, each.words(language()).one) for each in trades(service().catalog).values()]
-    named.sort(key=lambda option: unicodedata.normalize("NFD", option[1].casefold()))
-    groups = {
-        sector: [(each.key, name) for each, name in named if each.sector is sector]
-        for sector in Sector
-    }
     return page(
-        "site/corrections.html", link=link, groups=groups, typed=typed, candidates=candidates
+        "site/corrections.html",
+        link=link,
+        groups=trades_by_sector(),
+        typed=typed,
+        candidates=candidates,
     )

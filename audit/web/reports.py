@@ -11,7 +11,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from audit.audits.history import Visitor, find_audit, find_request, hand_over
 from audit.audits.limits import try_pdf
 from audit.audits.notifications import mail_outlook
-from audit.audits.reports import open_report
+from audit.audits.reports import open_report, remarks_on
 from audit.audits.urls import find_site
 from audit.contacts.links import ExpiredLinkError
 from audit.db.tables import UNFINISHED, Audit, Request, State
@@ -96,7 +96,7 @@ def pdf_download(view: View, details: Details | None = None) -> Response:
         abort(503)
     finally:
         _waiting_for_a_pdf.release()
-    name = "details" if details else "report"
+    name = (view.domain or "report") + "-details" * bool(details)
     disposition = {"Content-Disposition": f"attachment; filename={name}.pdf"}
     return Response(pdf, mimetype="application/pdf", headers=disposition)
 
@@ -130,7 +130,9 @@ def _take_keys(link: str) -> ResponseReturnValue:
 
 
 def _view(asked: Request, who: Visitor) -> View:
-    return open_report(service(), asked.audit, language(), who.baseline_of(asked))
+    return open_report(
+        service(), asked.audit, language(), who.baseline_of(asked), remarks_on(asked)
+    )
 
 
 def _owner_panel(asked: Request, is_owner: bool) -> Markup:

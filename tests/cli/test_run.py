@@ -60,6 +60,21 @@ def test_the_details_and_the_page_list_hold_the_urls(site):
     assert {row["Address"] for row in rows} == {site + path for path in PLUMBER_SITE}
 
 
+def test_a_list_gives_a_table_with_its_own_columns_and_uses_them(site):
+    with serving({"/": "<p>Soon"}) as weak:
+        rows = f"A,{site},bakery,Sheffield,French\nB,{weak.origin},,,"
+        Path("sites.csv").write_text(f"Name,Website,Trade,Town,Language\n{rows}")
+        files = "--summary", "all.csv", "--html", "r.html", "--json", "all.jsonl"
+        printed = siteaudit("run", "--from", "sites.csv", "--no-ai", *files).stdout
+    table = list(csv.DictReader(Path("all.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["Name"], row["Report"]) for row in table] == [("B", "r-2.html"), ("A", "r-1.html")]
+    assert [line.split()[1] for line in printed.splitlines()] == [
+        "Score",
+        *(r["Score"] for r in table),
+    ]
+    assert "une boulangerie à Sheffield" in Path("r-1.html").read_text()
+
+
 def test_a_bad_row_of_a_list_is_named_and_the_rest_are_audited(site):
     Path("sites.csv").write_text(f"url\n{site}\nnonsense\n{site}/services\n")
     result = siteaudit("run", "--from", "sites.csv", "--no-ai", "--html", "r.html", "--lang", "FR")

@@ -14,7 +14,7 @@ from audit.audits.history import find_audit
 from audit.audits.urls import keep_cited_urls, keep_crawl
 from audit.audits.watches import start_due_audits
 from audit.db.stores import StoredVerdicts
-from audit.db.tables import UNFINISHED, Audit, Hit, Request, Task, TaskState, Watch
+from audit.db.tables import UNFINISHED, Audit, ClientRun, Hit, Request, Task, TaskState, Watch
 from audit.gate.release import screened_in, verdict_key
 from audit.schema.findings import Evidence
 from audit.schema.screened import unsealed
@@ -110,7 +110,10 @@ class Harness:
         for hit in self.rows(Hit):
             self.change(hit, at=hit.at - timedelta(days=days))
         for watch in self.rows(Watch):
-            self.change(watch, due_at=watch.due_at - timedelta(days=days))
+            last = watch.last_run_at and watch.last_run_at - timedelta(days=days)
+            self.change(watch, due_at=watch.due_at - timedelta(days=days), last_run_at=last)
+        for run in self.rows(ClientRun):
+            self.change(run, at=run.at - timedelta(days=days))
         start_due_audits(self.service)
         return [audit.id for audit in self.rows(Audit) if audit.state in UNFINISHED]
 

@@ -2,7 +2,16 @@
 
 from sqlalchemy import create_engine, inspect, text
 
-URL_TABLES = ("site", "page_url", "cited_url", "cached_url", "cached_answer", "private_part")
+URL_TABLES = (
+    "site",
+    "page_url",
+    "cited_url",
+    "cached_url",
+    "prospect",
+    "prospect_list",
+    "cached_answer",
+    "private_part",
+)
 
 
 def everything_stored(database, *, apart_from=()):

@@ -40,11 +40,12 @@ def test_a_key_lists_its_own_audits_page_by_page(harness, api, monkeypatch):
     ("body", "status", "error"),
     [
         ({}, 400, "bad_request"),
-        ({"url": "example.com", "pages": 9}, 400, "bad_request"),
+        ({"url": "example.com", "depth": 9}, 400, "bad_request"),
         ({"url": "ftp://example.com"}, 422, "url_not_web"),
         ({"url": "http://127.0.0.1/"}, 422, "url_not_public"),
         ({"url": "example.com", "trade": "wizard"}, 422, "unknown_trade"),
         ({"url": "example.com", "country": "Narnia"}, 422, "unknown_country"),
+        ({"url": "example.com", "questions": ["Ring 020 7946 0958?"]}, 422, "refused_question"),
         ({"url": "example.com", "town": "Springfield"}, 422, "unknown_town"),
     ],
 )
@@ -67,7 +68,7 @@ def test_a_revoked_key_stops_working(harness, api):
 def test_the_openapi_document_covers_every_route(harness, api):
     described = api.get("/api/v1/openapi.json").json["paths"]
     routes = {
-        rule.rule.removeprefix("/api/v1").replace("<link>", "{id}")
+        rule.rule.removeprefix("/api/v1").replace("<link>", "{id}").replace("<client_id>", "{id}")
         for rule in harness.app.url_map.iter_rules()
         if rule.rule.startswith("/api/")
     }

@@ -41,6 +41,9 @@ def test_every_other_route_refuses_a_stranger_and_another_visitor(harness):
     harness.admin()
     values = {
         "link": link,
+        "client_id": "0" * 32,
+        "list_id": "0" * 32,
+        "chart": "score",
         "sheet": "pages",
         "audit_id": harness.audit(link).id,
         "token": f"{owners_token.rpartition('.')[0]}.{others_page.rpartition('.')[2]}",

@@ -29,7 +29,7 @@ def front_page() -> str:
         state=request.args.get("state", type=State),
         flagged="flagged" in request.args,
         incomplete="incomplete" in request.args,
-        page=min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE),
+        page=page_number(),
     )
     listed, has_more = listing.search_audits(service(), search)
     return page(
@@ -40,6 +40,7 @@ def front_page() -> str:
         following=request.args.to_dict() | {"page": search.page + 1} if has_more else None,
         status=listing.status(service()),
         budget=service().settings.daily_budget,
+        client_budget=service().settings.client_budget,
     )
 
 
@@ -121,6 +122,10 @@ def withdraw(audit_id: str) -> ResponseReturnValue:
         return what.question()
     states.withdraw(service(), [audit.id])
     return _done("withdraw", audit)
+
+
+def page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
 
 
 def audit_at(audit_id: str) -> Audit:

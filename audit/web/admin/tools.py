@@ -52,7 +52,7 @@ def erase_on_request() -> ResponseReturnValue:
         audits=plan.audits,
         requests=plan.requests,
         cached_answers=len(plan.cached_answers),
-        urls=len(plan.urls),
+        urls=len(plan.urls) + len(plan.prospects),
     )
     if not what.are_confirmed():
         return what.question(text=typed)

@@ -72,15 +72,14 @@ def _alter_tables() -> None:
     op.execute("ALTER TABLE audit RENAME COLUMN start TO site_id")
     op.execute("ALTER TABLE audit DROP COLUMN reusable")
     op.execute("ALTER TABLE audit DROP COLUMN previous_id")
-    op.add_column("audit", sa.Column("incomplete", sa.String()))
-    op.add_column("audit", sa.Column("country", sa.String()))
-    op.add_column("audit", sa.Column("rivals_key", sa.String()))
-    op.add_column(
-        "audit", sa.Column("fresh", sa.Boolean, nullable=False, server_default=sa.false())
-    )
+    for name in ("incomplete", "country", "rivals_key", "brief", "sector", "priority", "platform"):
+        op.add_column("audit", sa.Column(name, sa.String()))
+    for table, name in (("audit", "fresh"), ("audit", "by_admin"), ("spend", "by_admin")):
+        op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("trail", sa.Column("result", sa.String()))
     op.add_column("catalog_version", sa.Column("sentences", sa.String()))
     op.create_index("audit_by_site", "audit", ["site_id", "created_at"])
+    op.create_index("audit_by_sector", "audit", ["sector", "created_at"])
     op.create_index("audit_by_gap", "audit", ["incomplete", "created_at"])
 
 
@@ -136,16 +135,25 @@ def _create_tables() -> None:
         column("lead_id"),
         optional("baseline_id", index=True),
         column("monthly", sa.Boolean),
+        column("note", server_default=""),
+        column("set_aside", server_default=""),
         sa.Index("request_by_contact", "contact_id", "created_at"),
         sa.Index("request_by_api_key", "api_key", "created_at"),
         sa.Index("request_by_lead", "lead_id", "created_at"),
     )
     create(
         "watch",
-        part_of("contact", index=True),
+        part_of("contact", nullable=True, index=True),
         column("lead_id", unique=True),
         column("site_id"),
-        column("email"),
+        optional("email"),
+        column("days", sa.Integer, server_default="30"),
+        optional("pages", sa.Integer),
+        optional("brief"),
+        column("rivals", server_default=""),
+        optional("last_run_at", _MOMENT),
+        optional("score", sa.Integer),
+        optional("attention", sa.String(32)),
         column("language"),
         optional("trade"),
         optional("town", sa.Integer),
@@ -163,6 +171,28 @@ def _create_tables() -> None:
         column("attempts", sa.Integer),
         column("due_at", _MOMENT),
         sa.Index("task_by_turn", "state", "due_at"),
+    )
+    op.create_table(
+        "client_run",
+        part_of("watch"),
+        column("audit_id"),
+        column("at", _MOMENT),
+        column("link"),
+        column("figures"),
+        sa.PrimaryKeyConstraint("watch_id", "audit_id"),
+    )
+    create(
+        "prospect_list",
+        column("created_at", _MOMENT),
+        *map(column, ("name", "heading", "complaints")),
+    )
+    op.create_table(
+        "prospect",
+        part_of("prospect_list"),
+        column("position", sa.Integer),
+        part_of("request", index=True),
+        column("cells"),
+        sa.PrimaryKeyConstraint("prospect_list_id", "position"),
     )
     op.create_table(
         "cached_rival",

@@ -1,8 +1,15 @@
 import pytest
 
-from audit.cli.site_list import UnreadableListError, read_site_list
+from audit.admin import site_list
+from audit.admin.sheets import UnreadableListError
+from audit.profile.towns import find_town
+from tests.support.reports import CATALOG
 
 SITES = ["https://example.com/", "https://xn--caf-dma.fr/menu"]
+
+
+def read_site_list(content):
+    return site_list.read_site_list(content, CATALOG)
 
 
 @pytest.mark.parametrize(
@@ -23,12 +30,12 @@ SITES = ["https://example.com/", "https://xn--caf-dma.fr/menu"]
 )
 def test_a_list_is_read_however_it_was_saved(content):
     found = read_site_list(content)
-    assert (found.urls, found.complaints) == (SITES, [])
+    assert ([site.url for site in found.sites], found.complaints) == (SITES, [])
 
 
 def test_a_bad_row_is_named_and_the_rest_go_on():
     found = read_site_list("url,name\nexample.com,A\nnot a site,B\n,C\ncafé.fr/menu,D".encode())
-    assert found.urls == SITES
+    assert [site.url for site in found.sites] == SITES
     assert [complaint[:6] for complaint in found.complaints] == ["line 3", "line 4"]
 
 
@@ -45,3 +52,27 @@ def test_a_bad_row_is_named_and_the_rest_go_on():
 def test_a_file_that_cannot_be_read_says_why(content, cause):
     with pytest.raises(UnreadableListError, match=cause):
         read_site_list(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Name,Website,Trade,Town,Country,Language\nA,a.org,bakery,"Paris, Texas",US,fr',
+        "Liste;\n\nLANGUE;Site web; Ville ;Métier\nFrançais;a.org;paris, texas;Boulangerie",
+        "url\tcity\ttrade\tlang\na.org\tParis, Texas\t BAKERY \tFrench",
+    ],
+)
+def test_trade_town_and_language_are_taken_from_their_columns(content):
+    found = read_site_list(content.encode())
+    [site] = found.sites
+    assert (site.corrections.trade, site.language, found.doubts) == ("bakery", "fr", [])
+    assert site.corrections.town == find_town("Paris, Texas").id
+
+
+def test_a_cell_that_is_not_in_our_lists_is_named_and_its_site_still_audited():
+    found = read_site_list(b"url,trade,town\na.org,wizard,Springfield")
+    assert [doubt.partition(" is ")[0] for doubt in found.doubts] == [
+        "line 2: the trade 'wizard'",
+        "line 2: the town 'Springfield'",
+    ]
+    assert (len(found.sites), found.complaints) == (1, [])

@@ -1,0 +1,47 @@
+"""Reads the rows of a text file, or of CSV as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+
+from w3lib.encoding import html_to_unicode
+
+MOST_BYTES = 5_000_000
+
+# The cells of each row that has any, by its line.
+Rows = dict[int, list[str]]
+
+
+class UnreadableListError(Exception):
+    pass
+
+
+def readings_of(content: bytes) -> list[Rows]:
+    """The file as each separator would split it. The first is by tabs, which no text holds."""
+    if len(content) > MOST_BYTES:
+        raise UnreadableListError(f"the file is larger than {MOST_BYTES // 10**6} MB")
+    if content.startswith(b"PK\x03\x04"):
+        raise UnreadableListError("this is a workbook: save it as CSV")
+    text = html_to_unicode(None, content)[1].replace("\0", "")
+    return [_split(text, separator) for separator in "\t;,|"]
+
+
+def cell(cells: list[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def columns_headed(heading: re.Pattern[str], cells: list[str]) -> list[int]:
+    return [n for n, each in enumerate(cells) if heading.fullmatch(each.replace("_", " "))]
+
+
+def _split(text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [each.strip() for each in cells]) for cells in reader]
+    except csv.Error as error:
+        raise UnreadableListError(f"line {reader.line_num}: {error}") from None
+    return {line: cells for line, cells in rows if any(cells) and not _is_comment(cells)}
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return len(cells) == 1 and cells[0].startswith("#")

@@ -1,0 +1,60 @@
+import csv
+import io
+
+from audit.audits import incidents
+from audit.audits.erasure import erase, plan_erasure
+from audit.db.tables import Audit, Subject
+from audit.schema.findings import Status
+from tests.support.reports import a_report, a_result, findings_with, unreadable_report
+from tests.support.stored import everything_stored
+
+LIST = """Name;Website;Trade;Email
+=Strong;strong.example;plumber;jo@example.com
+Down;down.example;;
+Weak;weak.example;wizard;
+Barred;barred.example;;
+Bad;not a site;;
+"""
+
+
+def upload(harness):
+    admin = harness.admin()
+    incidents.quarantine(harness.service, Subject.SITE, "barred.example")
+    return admin, admin.post(
+        "/admin/prospects", file=(io.BytesIO(LIST.encode()), "may.csv")
+    ).location
+
+
+def test_a_list_is_audited_ranked_and_downloaded_and_nobody_is_mailed(harness):
+    admin, page = upload(harness)
+    waiting = admin.read(page)
+    assert all(each in waiting for each in ("0 of 3", "'wizard'", "not a site", "quarantined"))
+    audits = {audit.domain: audit for audit in harness.rows(Audit)}
+    assert audits["strong.example"].trade == "plumber"
+    weak = a_report(
+        findings=findings_with(a_result("mobile_viewport", Status.FAIL)), platform="wix"
+    )
+    for name, report in {"strong": a_report(), "down": unreadable_report(), "weak": weak}.items():
+        harness.finish(audits[f"{name}.example"].id, report)
+
+    rows = list(csv.DictReader(io.StringIO(admin.get(f"{page}.csv").data.decode("utf-8-sig"))))
+    assert [(row["Name"], row["Score"], row["First priority"]) for row in rows] == [
+        ("Weak", str(weak.score), "Display on phones"),
+        ("'=Strong", "100", ""),
+        ("Down", "", "Could not be read"),
+    ]
+    assert rows[0]["Platform"] == "Wix"
+    assert 'id="score"' in harness.browser().read(rows[0]["Report"])
+    assert harness.mails() == []
+
+
+def test_erasing_an_address_takes_its_row_from_an_uploaded_list(harness):
+    upload(harness)
+    erase(harness.service, plan_erasure(harness.service, "Jo@example.com"))
+    assert "jo@example.com" not in everything_stored(harness.database)
+
+
+def test_a_list_that_cannot_be_read_says_why_and_keeps_its_text(harness):
+    reply = harness.admin().post("/admin/prospects", sites="just words")
+    assert reply.status_code == 422
+    assert all(each in reply.text for each in ("holds no site address", "just words"))
