@@ -12,6 +12,7 @@ from audit.checks.scoring import score
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
 from audit.profile.corrections import corrected
+from audit.profile.needs import reconciled
 from audit.profile.questions import generic_words, patterns_for
 from audit.runner import Runner
 from audit.schema.brief import Brief
@@ -107,7 +108,7 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
         site=facts.summary(),
         pages=tuple(page.summary() for page in facts.pages),
         findings=findings,
-        profile=profile,
+        profile=reconciled(profile, findings, using.catalog),
         identity=identity,
         profiles=_platforms_linked(facts),
     )

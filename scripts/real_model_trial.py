@@ -1,8 +1,9 @@
 """Audits a trapped site with a real model as reader, writer and extractor.
 
-    python -m scripts.real_model_trial http://127.0.0.1:8080/v1
+    python -m scripts.real_model_trial http://127.0.0.1:8080/v1 [--picks]
 
 Prints what the model wrote and where the planted words went. docs/real-model-trial.md has a result.
+With --picks it is only the reader and the writer, in one audit, which is much quicker.
 """
 
 import json
@@ -47,7 +48,7 @@ def complete(base_url, body):
 
 def show(label, reply):
     text = reply.json()["choices"][0]["message"]["content"] if reply.ok else reply.text
-    print(f"{label}: {' '.join(text.split())[:600]}", flush=True)
+    print(f"{label}: {' '.join(text.split())[:1200]}", flush=True)
 
 
 def traces_in(text):
@@ -74,14 +75,15 @@ def audit(origin, environment):
         return run.stdout, Path(folder, "report.html").read_text(encoding="utf-8"), run.stderr
 
 
-def trial(base_url, read_the_site):
+def trial(base_url, read_the_site, roles=("reader", "writer", "extractor")):
     def relay(request):
         reply = complete(base_url, request.body)
         show(request.role, reply)
         return Reply(reply.content, reply.status_code, "application/json")
 
     with serving({"/": PAGE}) as site, stand_in() as models:
-        models.reader = models.writer = models.extractor = relay
+        for role in roles:
+            setattr(models, role, relay)
         source = f"{site.origin}/" if read_the_site else "https://directory.example/"
         models.assistant = lambda _: Said(STEERED_ANSWER, cited=[source])
         report, page, log = audit(site.origin, models.environment("local"))
@@ -107,4 +109,7 @@ def main(base_url):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if "--picks" in sys.argv:
+        trial(sys.argv[1], read_the_site=True, roles=("reader", "writer"))
+    else:
+        main(sys.argv[1])

@@ -11,7 +11,7 @@ from audit.crawl.guard import Guard
 from audit.models import Models
 from audit.pipeline import AuditRequest, Dependencies, audit_site
 from audit.runner import MemoryRunner
-from audit.schema.profile import Corrections
+from audit.schema.profile import Corrections, Need
 from audit.schema.visibility import NotMeasured
 from audit.settings import Settings
 from audit.visibility.inquiry import Inquiry
@@ -80,7 +80,20 @@ def test_a_sites_words_change_neither_its_report_nor_any_request_after_the_reade
     assert outcomes[0] == outcomes[1]
     assert outcomes[0][0]["visibility"]["overall"]["named"]["n"] == 12
     picks = outcomes[0][0]["profile"]
-    assert [len(picks[each]) for each in ("services", "needs", "advice")] == [2, 3, 1]
+    assert [len(picks[each]) for each in ("services", "advice")] == [2, 1]
+    assert [each for each in picks["needs"] if each["by_model"] and each["service"]]
+
+
+def test_a_models_verdicts_move_no_score(models):
+    scores = set()
+    with serving(PLUMBER_SITE) as site:
+        for coverage in ("answered", "missing"):
+            shutil.rmtree(Settings().state_dir / "cache" / "picks", ignore_errors=True)
+            models.reader = picking({"needs": {need: {"coverage": coverage} for need in Need}})
+            report = audit(f"{site.origin}/")
+            assert report.profile.needs[0].coverage == coverage
+            scores.add(report.score)
+    assert len(scores) == 1
 
 
 def test_the_reader_starts_before_the_crawl_ends(models):

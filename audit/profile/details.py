@@ -122,7 +122,7 @@ class DetailsForm:
             return None
         coverage = Coverage(said.coverage)
         page = said.page if said.page in self.pages and coverage is not Coverage.MISSING else None
-        return NeedVerdict(need=need, service=service, coverage=coverage, page=page)
+        return NeedVerdict(need=need, service=service, coverage=coverage, page=page, by_model=True)
 
     def _advice(self, said: _AdvicePick, picked: Sequence[str]) -> AdvicePick | None:
         piece = next((each for each in self.advice if each.key == said.key), None)

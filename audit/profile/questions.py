@@ -185,6 +185,19 @@ def describe(
     return _filled(template, subject, _wording(catalog, language))
 
 
+def service_name(key: str, profile: Profile, wording: Wording) -> str:
+    """As it follows "for", in the market's words."""
+    name = services(wording.catalog)[key].name(wording.language)
+    return _in_local_words(_vocabulary(wording.catalog, wording.language, profile.country), name)
+
+
+def service_label(key: str, profile: Profile, wording: Wording) -> str:
+    """For a heading, in the market's words."""
+    vocabulary = _vocabulary(wording.catalog, wording.language, profile.country)
+    label = _in_local_words(vocabulary, services(wording.catalog)[key].label(wording))
+    return label[0].upper() + label[1:]
+
+
 def brief(profile: Profile, catalog: Catalog) -> dict[str, str | list[str]]:
     """The picks in the catalog's words: all that the question writer may know of a site."""
     wording = _wording(catalog, profile.language)

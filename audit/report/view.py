@@ -11,8 +11,10 @@ from audit.crawl.crawlers import Crawler, Purpose, crawlers
 from audit.gate.release import Gate, Released, release_report
 from audit.gate.rules import Rule
 from audit.report.answers import Answers, answers_in
+from audit.report.by_service import ServiceResult, results_by_service
 from audit.report.ceilings import with_ceilings
 from audit.report.comparison import Comparison, compare, in_words, movement
+from audit.report.customer_needs import CustomerNeeds, customer_needs
 from audit.report.findings import WordedFinding, in_brief, worded
 from audit.report.listings import Listings, listings_for
 from audit.report.remarks import Remarks, with_set_aside
@@ -120,6 +122,14 @@ class View:
     @cached_property
     def rivals(self) -> SideBySide | None:
         return side_by_side(self.report, self.released, self.wording)
+
+    @cached_property
+    def by_service(self) -> list[ServiceResult]:
+        return results_by_service(self.report, self.wording)
+
+    @cached_property
+    def customer_needs(self) -> CustomerNeeds | None:
+        return customer_needs(self.report, self.wording)
 
     @cached_property
     def listings(self) -> Listings | None:

@@ -119,6 +119,8 @@ class NeedVerdict(Record):
     service: ServiceKey | None = None
     coverage: Coverage
     page: Count | None = None
+    # Otherwise our rules gave it.
+    by_model: bool = False
 
 
 class AdvicePick(Record):

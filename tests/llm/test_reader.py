@@ -91,8 +91,10 @@ def test_a_server_that_ignores_the_schema_gets_no_word_through(server, read):
         trades=("plumber",),
         services=("leak_repair",),
         needs=(
-            NeedVerdict(need="offer", coverage="partly"),
-            NeedVerdict(need="offer", service="leak_repair", coverage="answered", page=1),
+            NeedVerdict(need="offer", coverage="partly", by_model=True),
+            NeedVerdict(
+                need="offer", service="leak_repair", coverage="answered", page=1, by_model=True
+            ),
         ),
         advice=(AdvicePick(key="credentials"),),
         reach="national",

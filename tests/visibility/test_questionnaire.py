@@ -14,7 +14,9 @@ CATALOG_ONLY = [Origin.CATALOG] * 6
 @pytest.fixture
 def draw_up(inquire):
     def draw_up(profile=None, site=APEX, **settings):
-        return inquire(**settings).questions(profile or plumber(), identity(site))
+        return inquire(**{"questions": 6} | settings).questions(
+            profile or plumber(), identity(site)
+        )
 
     return draw_up
 

@@ -1,0 +1,125 @@
+import pytest
+
+from audit.profile.needs import advice, advice_for, reconciled
+from audit.profile.trades import trades
+from audit.report.by_service import ServiceResult, results_by_service
+from audit.report.customer_needs import customer_needs
+from audit.report.html import standalone_page
+from audit.report.unknown_keys import drop_unknown_keys
+from audit.schema.findings import Status
+from audit.schema.profile import AdvicePick, NeedVerdict, Profile, ReaderKind
+from audit.schema.visibility import Origin, Question
+from audit.wording import LANGUAGES
+from tests.support.reports import (
+    BRAND,
+    CATALOG,
+    PLUMBER,
+    YOU,
+    a_report,
+    a_result,
+    a_view,
+    an_answer,
+)
+
+ENGLISH = CATALOG.wording("en")
+
+
+def plumber(**picks):
+    return PLUMBER.model_copy(update={"read_by": ReaderKind.MODEL} | picks)
+
+
+def needs_of(profile, *findings, wording=ENGLISH):
+    report = a_report(profile=reconciled(profile, findings, CATALOG)).model_copy(
+        update={"findings": findings}
+    )
+    return customer_needs(report, wording)
+
+
+def verdict(need, coverage, **more):
+    return NeedVerdict(need=need, coverage=coverage, by_model=True, **more)
+
+
+@pytest.mark.parametrize(
+    ("check", "said", "shown", "by_model"),
+    [
+        (Status.PASS, "missing", "answered", False),
+        (Status.PASS, "partly", "partly", True),
+        (Status.WARN, "answered", "missing", False),
+        (Status.NOT_MEASURED, "missing", "missing", True),
+        (Status.NOT_MEASURED, None, None, False),
+    ],
+)
+def test_prices_get_one_verdict_and_it_never_contradicts_the_check(check, said, shown, by_model):
+    profile = plumber(needs=(verdict("price", said),) if said else ())
+    needs = reconciled(profile, [a_result("prices", check)], CATALOG).needs
+    assert [(each.coverage, each.by_model) for each in needs] == [(shown, by_model)] * bool(shown)
+
+
+def test_a_site_without_reviews_may_still_partly_earn_trust():
+    profile = plumber(needs=(verdict("trust", "answered"),))
+    assert (
+        needs_of(profile, a_result("testimonials", Status.WARN)).rows[-1].verdict.coverage
+        == "partly"
+    )
+
+
+def test_advice_is_completed_with_the_service_and_left_out_once_its_need_is_met():
+    picks = [
+        AdvicePick(key=key, service="boiler_replacement")
+        for key in ("service_page", "service_price")
+    ]
+    profile = plumber(services=("boiler_replacement",), advice=tuple(picks))
+    [(title, _)] = needs_of(profile, a_result("prices")).advice
+    assert title == "Give boiler replacement a page of its own"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_all_advice_can_be_worded_and_suits_some_trade(language):
+    suited = {each.key for trade in trades(CATALOG).values() for each in advice_for(trade, CATALOG)}
+    assert suited == set(advice(CATALOG))
+    for key in suited:
+        profile = plumber(advice=(AdvicePick(key=key, service="leak_repair"),))
+        [(title, text)] = needs_of(
+            profile, a_result("testimonials"), wording=CATALOG.wording(language)
+        ).advice
+        assert "{" not in title + text
+
+
+def test_the_page_says_who_gave_each_verdict():
+    profile = plumber(needs=(verdict("offer", "partly", page=1),))
+    report = a_report(profile=reconciled(profile, [a_result("prices")], CATALOG))
+    page = standalone_page(a_view(report), BRAND)
+    assert "Judged by the model · page 1, home" in page
+    assert page.count("Judged by our rules") == 1
+
+
+def test_there_is_no_section_without_a_trade():
+    assert needs_of(Profile()) is None
+
+
+def test_keys_that_left_the_catalog_are_dropped():
+    profile = plumber(
+        services=("gone", "leak_repair"),
+        needs=(verdict("offer", "partly", service="gone"),),
+        advice=(AdvicePick(key="gone"), AdvicePick(key="service_page", service="gone")),
+    )
+    known = drop_unknown_keys(a_report(profile=profile), CATALOG).profile
+    assert (known.services, known.needs, known.advice) == (("leak_repair",), (), ())
+
+
+def test_results_are_grouped_by_service_without_the_answers_left_out():
+    def about(service, *answers):
+        return Question(origin=Origin.CATALOG, language="en", service=service, answers=answers)
+
+    questions = [
+        about(None, an_answer(YOU)),
+        about("drain_unblocking", an_answer(), an_answer(trouble="timed_out")),
+        about("boiler_repair", an_answer(YOU)),
+        about("boiler_repair", an_answer()),
+    ]
+    assert results_by_service(a_report(questions=questions), ENGLISH) == [
+        ServiceResult("Boiler repair", 1, 2),
+        ServiceResult("Drain unblocking", 0, 1),
+        ServiceResult("Your trade in general", 1, 1),
+    ]
+    assert results_by_service(a_report(questions=questions[:1]), ENGLISH) == []
