@@ -67,7 +67,9 @@ def open_service(settings: Settings, *, existing: bool = False) -> Service:
     can_sign = settings.base_url.startswith("https://")
     signer = BotSigner(_keyed(secret, "bot", ""), settings.base_url) if can_sign else None
     guard = Guard(settings.allow_networks, signer=signer)
-    rivals = RivalAuditor(lambda _: guard, settings.rivals, bot_url=settings.base_url)
+    rivals = RivalAuditor(
+        lambda _: guard, settings.rivals, bot_url=settings.base_url, services_in=models.services_in
+    )
     return Service(
         settings=settings,
         secret=secret,

@@ -87,6 +87,7 @@ def audit_all(
         # A rival that was typed may be local. One that an answer cited may not.
         lambda url: Guard(settings.allow_networks, url if url in against else None),
         settings.rivals,
+        services_in=inquiry.models.services_in if inquiry else None,
     )
 
     def audit(number: int, site: ListedSite, turn: Lock) -> Audited:

@@ -7,12 +7,15 @@ from babel.lists import format_list
 from markupsafe import Markup
 
 from audit.gate.release import Released
+from audit.profile.services import services
 from audit.schema.report import Report
 from audit.schema.rivals import Rival
+from audit.visibility.rival_gaps import services_lacking
 from audit.wording import Wording
 
 MOST_GAPS_SHOWN = 6
 MOST_LEADS_SHOWN = 4
+MOST_SERVICES_SHOWN = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,8 @@ class SideBySide:
     # By check, the most telling first.
     gaps: Mapping[str, Markup]
     leads: Mapping[str, Markup]
+    # Services that most of them feature.
+    services: list[Markup]
 
     @property
     def headline(self) -> Markup:
@@ -65,7 +70,18 @@ def side_by_side(report: Report, released: Released, wording: Wording) -> SideBy
             check: sentence("lead", check, sum(check in site.faults for site in sites))
             for check in rivals.leads[:MOST_LEADS_SHOWN]
         },
+        services=[
+            wording.say(
+                f"report.rivals.gap.{count}_of_{len(sites)}", thing=_featuring(key, wording)
+            )
+            for key, count in services_lacking(report).items()
+        ][:MOST_SERVICES_SHOWN],
     )
+
+
+def _featuring(service: str, wording: Wording) -> str:
+    label = services(wording.catalog)[service].label(wording)
+    return wording.plain("report.rivals.featured", service=label)
 
 
 def _name(site: Rival, report: Report, released: Released, wording: Wording) -> str:

@@ -230,8 +230,6 @@ def view_of(
 ) -> View:
     """`domain` has passed `printable_domain`."""
     known = with_ceilings(without_rivals(drop_unknown_keys(report, wording.catalog)))
-    if known.profiles:
-        known = known.model_copy(update={"profiles": tuple(filter(platform_name, known.profiles))})
     earlier = previous and with_ceilings(drop_unknown_keys(previous, wording.catalog))
     comparison = compare(earlier, known) if earlier else None
     # A name that nobody has registered is only words that the submitter typed.

@@ -1,4 +1,4 @@
-"""How rivals' sites fare on our checks: numbers and check ids, and nothing that they wrote."""
+"""How rivals' sites fare on our checks: numbers and closed keys, and nothing that they wrote."""
 
 from datetime import datetime
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from audit.schema.record import CheckId, Count, Digest, Record, Score
+from audit.schema.visibility import ServiceKey
 
 MOST_RIVALS = 3
 # The start page and its key pages.
@@ -19,6 +20,8 @@ class Rival(Record):
     score: Score
     passes: tuple[CheckId, ...]
     faults: tuple[CheckId, ...]
+    # Those of the trade's that its key pages name most.
+    services: tuple[ServiceKey, ...] = ()
 
 
 class Rivals(Record):

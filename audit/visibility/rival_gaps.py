@@ -1,8 +1,10 @@
 """What most rivals have and the audited site lacks, and the reverse. Pure."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from audit.schema.findings import CheckResult, Status
+from audit.schema.profile import MOST_SERVICES
 from audit.schema.report import Report
 from audit.schema.rivals import RIVAL_PAGES, Rival, Rivals
 
@@ -37,6 +39,16 @@ def compared(findings: Sequence[CheckResult], sites: Sequence[Rival], unread: in
             and is_most(sum(result.check in site.faults for site in sites))
         ),
     )
+
+
+def services_lacking(report: Report) -> dict[str, int]:
+    """Those that most rivals feature and the site does not, with how many do."""
+    sites, own = report.rivals.sites, report.profile.services
+    # A full list of picks says nothing of what else the site offers.
+    if len(own) == MOST_SERVICES:
+        return {}
+    counts = Counter(key for site in sites for key in site.services if key not in own)
+    return {key: count for key, count in counts.most_common() if 2 * count > len(sites)}
 
 
 def without_rivals(report: Report, keys: Collection[str] = ()) -> Report:

@@ -18,7 +18,7 @@ from audit.logs import log_failure
 from audit.measure.site import measure_site
 from audit.runner import Runner
 from audit.schema.findings import Status
-from audit.schema.profile import Profile
+from audit.schema.profile import Profile, Sample
 from audit.schema.record import Record, digest
 from audit.schema.rivals import MOST_RIVALS, RIVAL_PAGES, Rival, Rivals
 from audit.schema.trail import Note, Stage
@@ -84,6 +84,8 @@ class RivalAuditor:
     most: int = MOST_RIVALS
     cache: RivalCache = field(default_factory=MemoryRivalCache)
     bot_url: str | None = None
+    # Finds a trade's services in a site's text, with no model. None when no reader is loaded.
+    services_in: Callable[[Sample, str], tuple[str, ...]] | None = None
 
     def audit(self, url: str, profile: Profile) -> Rival | None:
         """Judged as a business of the same kind and place, so that the same checks apply."""
@@ -98,6 +100,8 @@ class RivalAuditor:
         return result.rival
 
     def _crawl(self, url: str, profile: Profile) -> Rival | None:
+        samples: list[Sample] = []
+        find_services = self.services_in if profile.trades else None
         facts = measure_site(
             url,
             self.guard_for(url),
@@ -105,6 +109,7 @@ class RivalAuditor:
             bot_url=self.bot_url,
             limits=_LIMITS,
             as_guest=True,
+            on_sample=samples.append if find_services else None,
         )
         # One that redirects to another owner's site may be the audited one, or a barred one.
         if not facts.pages or facts.cut_short or owner_key(facts.pages[0].url) != owner_key(url):
@@ -119,6 +124,9 @@ class RivalAuditor:
             score=points,
             passes=tuple(each.check for each in results if each.status is Status.PASS),
             faults=tuple(each.check for each in results if each.status.is_fault),
+            services=find_services(samples[0], profile.trades[0])
+            if find_services and samples
+            else (),
         )
 
 

@@ -173,7 +173,7 @@ def test_a_robots_txt_that_was_kept_from_us_says_nothing_of_crawlers(answer, sta
     facts, _ = crawl(home() | {"/robots.txt": answer})
     statuses = {each.check: each.status for each in results_of(facts, Profile())}
     assert statuses["search_crawlers"] == statuses["user_fetchers"] == status
-    assert bool(facts.summary().crawlers) == (status == "pass")
+    assert ("allowed" in facts.summary().crawlers.values()) == (status == "pass")
 
 
 def test_a_parked_domain_has_a_reason_and_no_score():

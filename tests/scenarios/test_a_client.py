@@ -31,44 +31,47 @@ def naming_it_for(*topics):
 def test_a_clients_charts_follow_its_scheduled_audits(chromium):
     pages, harness = dict(PLUMBER_SITE), Harness()
     access.set_password(harness.service, PASSWORD)
-    with serving(pages) as site, stand_in() as models:
-        with server("--no-worker", **models.environment()) as web:
-            tab = chromium.new_page()
-            tab.set_default_timeout(PATIENCE * 1000)
-            tab.goto(f"{web.origin}/admin/clients/new")
-            tab.fill("[name=password]", PASSWORD)
-            tab.keyboard.press("Enter")
-            tab.fill("#url", site.origin)
-            tab.fill("#spellings", SPELLING)
-            tab.fill("#questions", "\n".join(QUESTIONS))
-            tab.select_option("#schedule", "weekly")
-            tab.get_by_text("show the cost").click()
-            expect(tab.locator("#cost")).to_contain_text("at most $0.1")
-            tab.get_by_role("button", name="Save").click()
-            tab.get_by_text("An audit is under way").wait_for()
+    with (
+        serving(pages) as site,
+        stand_in() as models,
+        server("--no-worker", **models.environment()) as web,
+    ):
+        tab = chromium.new_page()
+        tab.set_default_timeout(PATIENCE * 1000)
+        tab.goto(f"{web.origin}/admin/clients/new")
+        tab.fill("[name=password]", PASSWORD)
+        tab.keyboard.press("Enter")
+        tab.fill("#url", site.origin)
+        tab.fill("#spellings", SPELLING)
+        tab.fill("#questions", "\n".join(QUESTIONS))
+        tab.select_option("#schedule", "weekly")
+        tab.get_by_text("show the cost").click()
+        expect(tab.locator("#cost")).to_contain_text("at most $0.1")
+        tab.get_by_role("button", name="Save").click()
+        tab.get_by_text("An audit is under way").wait_for()
 
-            # The first run is cut off while it chooses its questions.
-            cut_off, usual = threading.Event(), models.moderation
-            models.moderation = lambda request: (cut_off.wait(PATIENCE), usual(request))[1]
-            models.assistant = naming_it_for("taps")
-            with running("worker", **models.environment()):
-                eventually(lambda: models.seen_by("moderation"))
-            cut_off.set()
-            with running("worker", **models.environment()):
-                tab.locator("#chart-named").wait_for()
-                pages["/gone"] = page("Winter offers on plumbing")
-                for count, topics in enumerate((TOPICS[:3], TOPICS[2:]), start=2):
-                    models.assistant = naming_it_for(*topics)
-                    harness.days_pass(7)
-                    eventually(lambda count=count: len(harness.rows(ClientRun)) == count)
+        # The first run is cut off while it chooses its questions.
+        cut_off, usual = threading.Event(), models.moderation
+        models.moderation = lambda request: (cut_off.wait(PATIENCE), usual(request))[1]
+        models.assistant = naming_it_for("taps")
+        with running("worker", **models.environment()):
+            eventually(lambda: models.seen_by("moderation"))
+        cut_off.set()
+        with running("worker", **models.environment()):
+            tab.locator("#chart-named").wait_for()
+            pages["/gone"] = page("Winter offers on plumbing")
+            for count, topics in enumerate((TOPICS[:3], TOPICS[2:]), start=2):
+                models.assistant = naming_it_for(*topics)
+                harness.days_pass(7)
+                eventually(lambda count=count: len(harness.rows(ClientRun)) == count)
 
-            tab.reload()
-            lines = tab.locator("#chart-named polyline").get_attribute("points")
-            with tab.expect_download() as download:
-                tab.locator("#chart-rivals a").click()
-            rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
-            texts = {name: tab.inner_text(f"#{name} ul") for name in ("won", "lost", "fixed")}
-            assert "may be chance" in tab.inner_text("#shift")
+        tab.reload()
+        lines = tab.locator("#chart-named polyline").get_attribute("points")
+        with tab.expect_download() as download:
+            tab.locator("#chart-rivals a").click()
+        rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+        texts = {name: tab.inner_text(f"#{name} ul") for name in ("won", "lost", "fixed")}
+        assert "may be chance" in tab.inner_text("#shift")
 
     assert [100 - int(point.partition(",")[2]) for point in lines.split()] == [25, 75, 50]
     figures = [(row["Line"], row["Answers"], row["Out of"]) for row in rows]

@@ -19,7 +19,7 @@ def test_a_second_audit_of_a_trade_and_town_searches_only_the_writers_questions(
         questions = visitor.report(visitor.submit(other.origin))["visibility"]["questions"]
     searched = {request.prompt for request in models.seen_by("assistant")}
     assert searched == {each["text"] for each in questions if each["origin"] == "writer"}
-    assert [each["origin"] for each in questions if each["answers"][0]["reused"]] == ["catalog"] * 3
+    assert [each["origin"] for each in questions if each["answers"][0]["reused"]] == ["catalog"] * 6
 
 
 def test_past_the_cap_an_audit_goes_on_without_assistants_and_says_so():

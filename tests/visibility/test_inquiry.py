@@ -176,7 +176,7 @@ def test_the_town_is_sent_only_for_a_local_business(server, ask, reach, city):
 
 def test_a_second_audit_of_the_trade_and_town_searches_no_catalog_question(server, inquire, cache):
     def audit(site):
-        inquiry, own = inquire(cache=cache), identity(site)
+        inquiry, own = inquire(cache=cache, questions=6), identity(site)
         return {
             (question, repeat): inquiry.ask(question, plumber(), own, "openai", repeat)
             for question in inquiry.questions(plumber(), own)

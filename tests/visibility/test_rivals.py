@@ -101,6 +101,14 @@ def test_the_most_recommended_rivals_are_audited_from_their_start_pages(serve, s
     assert not any("/about?x=1" in site.requests for site in rivals.values())
 
 
+def test_a_service_that_most_rivals_feature_is_pointed_out(serve, connect):  # noqa: F811
+    models = connect()
+    auditor = RivalAuditor(lambda _: LOOPBACK, most=0, services_in=models.services_in)
+    rival = {"/": page("Plumbers", "<h2>Boiler replacement</h2><p>Boiler replacement in a day.")}
+    report = audit(serve(PLUMBER_SITE), serve(rival), auditor=auditor, inquiry=Inquiry(models))
+    assert "text about boiler replacement" in standalone_page(a_view(report), BRAND)
+
+
 def test_a_rivals_result_is_reused(serve):
     site, rival, auditor = serve(PLUMBER_SITE), serve(BETTER), RivalAuditor(lambda _: LOOPBACK)
     first, second = (audit(site, rival, auditor=auditor) for _ in range(2))
