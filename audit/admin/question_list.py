@@ -19,7 +19,10 @@ def read_question_list(content: bytes) -> list[str]:
         raise UnreadableListError('there are several columns: head one "question"')
     texts = (" ".join(cell(c, column).split()) for line, c in rows.items() if line > first_line)
     questions = (_BULLET.sub("", text) for text in texts if text and not _HEADING.fullmatch(text))
-    return list({question.casefold(): question for question in questions}.values())
+    first_of_each: dict[str, str] = {}
+    for question in questions:
+        first_of_each.setdefault(question.casefold(), question)
+    return list(first_of_each.values())
 
 
 def _heading_in(rows: Rows) -> tuple[int, int] | None:

@@ -61,8 +61,8 @@ def test_the_details_and_the_page_list_hold_the_urls(site):
 
 
 def test_a_list_gives_a_table_with_its_own_columns_and_uses_them(site):
-    with serving({"/": "<p>Soon"}) as weak:
-        rows = f"A,{site},bakery,Sheffield,French\nB,{weak.origin},,,"
+    with serving({"/": '<meta name="robots" content="noindex"><p>Soon'}) as weak:
+        rows = f"A,{site},plumber,Sheffield,French\nB,{weak.origin},,,"
         Path("sites.csv").write_text(f"Name,Website,Trade,Town,Language\n{rows}")
         files = "--summary", "all.csv", "--html", "r.html", "--json", "all.jsonl"
         printed = siteaudit("run", "--from", "sites.csv", "--no-ai", *files).stdout
@@ -72,7 +72,7 @@ def test_a_list_gives_a_table_with_its_own_columns_and_uses_them(site):
         "Score",
         *(r["Score"] for r in table),
     ]
-    assert "une boulangerie à Sheffield" in Path("r-1.html").read_text()
+    assert "un plombier à Sheffield" in Path("r-1.html").read_text()
 
 
 def test_a_bad_row_of_a_list_is_named_and_the_rest_are_audited(site):

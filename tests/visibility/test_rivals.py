@@ -104,8 +104,9 @@ def test_the_most_recommended_rivals_are_audited_from_their_start_pages(serve, s
 def test_a_service_that_most_rivals_feature_is_pointed_out(serve, connect):  # noqa: F811
     models = connect()
     auditor = RivalAuditor(lambda _: LOOPBACK, most=0, services_in=models.services_in)
-    rival = {"/": page("Plumbers", "<h2>Boiler replacement</h2><p>Boiler replacement in a day.")}
+    rival = {"/": "<html lang=en><h1>Boiler replacement</h1><p>We do it in a day, and well."}
     report = audit(serve(PLUMBER_SITE), serve(rival), auditor=auditor, inquiry=Inquiry(models))
+    assert "boiler_replacement" in report.rivals.sites[0].services
     assert "text about boiler replacement" in standalone_page(a_view(report), BRAND)
 
 
