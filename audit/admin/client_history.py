@@ -42,7 +42,7 @@ class ClientHistory:
 
 
 def history_of(service: Service, client: Client, language: str) -> ClientHistory:
-    runs = [(run, run.read()) for run in runs_of(service, client.watch.id)]
+    runs = [(run, run.parsed()) for run in runs_of(service, client.watch.id)]
     answered = [run.audit_id for run, figures in runs if figures.overall][-2:]
     audits = list(filter(None, (find_audit(service, audit_id) for audit_id in answered)))
     latest = open_details(service, audits[-1], language).view if audits else None

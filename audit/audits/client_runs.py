@@ -37,7 +37,7 @@ def record_run(session: Session, audit: Audit, report: Report) -> None:
         session.merge(run.sqlmodel_update({"figures": figures.model_dump_json()}))
         if watch.last_run_at and watch.last_run_at > audit.created_at:
             continue
-        attention = _attention(audit, report, comparison, last.read() if last else None, figures)
+        attention = _attention(audit, report, comparison, last.parsed() if last else None, figures)
         is_rerun = watch.last_run_at == audit.created_at
         is_the_same = attention == watch.attention and (is_rerun or attention in _STATES)
         if last and attention in (*_STATES, *_FALLS) and not is_the_same:

@@ -271,7 +271,7 @@ class ClientRun(SQLModel, table=True):
     link: str
     figures: str = "{}"
 
-    def read(self) -> RunFigures:
+    def parsed(self) -> RunFigures:
         return RunFigures.model_validate_json(self.figures)
 
 

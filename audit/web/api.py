@@ -134,7 +134,7 @@ def client_history(client_id: str) -> dict[str, Any]:
     _key()
     client = find_client(service(), client_id) or abort(404)
     runs = [
-        Run(**dict(run.read()), at=run.at, report_url=service().link(f"/r/{run.link}"))
+        Run(**dict(run.parsed()), at=run.at, report_url=service().link(f"/r/{run.link}"))
         for run in runs_of(service(), client.watch.id)
     ]
     return ClientRuns(runs=runs).model_dump(mode="json")

@@ -184,7 +184,10 @@ def test_neither_budget_nor_queue_is_shared_with_visitors(open_harness):
 def test_a_client_can_be_changed_and_removed(harness, admin):
     page = add(admin)
     assert "already a client" in admin.post("/admin/clients/new", **FORM).text
-    assert 'value="weekly" selected' in admin.read(f"{page}/edit")
+    assert re.findall(r"\S+ (?:selected|checked)", admin.read(f"{page}/edit")) == [
+        'value="weekly" selected',
+        'value="en" selected',
+    ]
     admin.post(f"{page}/edit", **FORM | {"schedule": "monthly", "url": "other.example"}, save="0")
     [watch] = harness.rows(Watch)
     assert (watch.days, len(harness.rows(Audit))) == (30, 1)

@@ -29,7 +29,7 @@ class ClientForm:
     # By field, in the admin's language.
     problems: dict[str, str] = field(default_factory=dict)
 
-    def read(self, uploaded: bytes = b"") -> ClientSettings | None:
+    def settings(self, uploaded: bytes = b"") -> ClientSettings | None:
         """Uploaded questions join the pasted ones in the box."""
         typed, parts = self.typed, service()
         url, rivals = self._urls()
@@ -129,7 +129,8 @@ def filled_in(settings: ClientSettings) -> Fields:
         }
     )
     fields.setlist("services", settings.brief.services)
-    fields.setlist("anywhere", ["on"] * settings.corrections.anywhere)
+    if settings.corrections.anywhere:
+        fields["anywhere"] = "on"
     return fields
 
 

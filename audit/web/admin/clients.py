@@ -65,10 +65,10 @@ def save(client_id: str | None = None) -> ResponseReturnValue:
     form = ClientForm(MultiDict(request.form))
     if client:
         form.typed["url"] = client.site.url or ""
-    settings = form.read(uploaded()[1])
+    settings = form.settings(uploaded()[1])
     if settings and "suggest" in request.form:
         form.suggest(settings)
-        settings = form.read()
+        settings = form.settings()
     if settings and not client and clients.client_at(service(), settings.url):
         form.problems["url"] = wording().plain("admin.client_form.exists")
     if not settings or form.problems:
