@@ -14,10 +14,20 @@ from pathlib import Path
 import requests
 
 from audit.db.tables import new_token
-from tests.benchmarks.measuring import SITEAUDIT, cost_of, real_site, seconds
+from tests.benchmarks.measuring import (
+    SITEAUDIT,
+    cost_of,
+    family_of,
+    mebibytes_of,
+    peak_during,
+    real_site,
+    seconds,
+    sitemap,
+)
 from tests.support.models import stand_in
 from tests.support.processes import Visitor, eventually, free_port, running, server
 from tests.support.service import Harness
+from tests.support.sites import serving
 
 DELAYS = {"reader": 1, "writer": 1, "moderation": 1, "extractor": 1, "assistant": 5}
 # The reader twice, writer, moderation, search, extractor, moderation.
@@ -122,3 +132,38 @@ def busy_report_page(folder):
             idle = slowest_twentieth(url, partial(time.sleep, 8))
             busy = slowest_twentieth(url, partial(audit_at_once, 20))
         yield f"During 20 audits, {layout}: {busy / idle:.1f}x ({busy:.0f} and {idle:.0f} ms)"
+
+
+def heavy_sites():
+    links = "".join(f'<a href="/page-{n}">Page {n}</a>' for n in range(30))
+    text = f"<title>Bicycle repairs</title>{links}<p>{'We mend bicycles in Leeds. ' * 100}"
+    rules = "".join(
+        f".block-{n} > .part {{margin: {n % 40}px; color: #333}}" for n in range(38_000)
+    )
+    yield "2 MB a page, most of it CSS", {"*": f"<style>{rules}</style>{text}"}
+    urls = (f"{{{{origin}}}}/{'long-name-' * 30}{n}" for n in range(50_000))
+    yield "a sitemap of 50,000 long addresses", {"*": text, "/sitemap.xml": sitemap(urls)}
+
+
+def busy_memory(_):
+    for name, routes in heavy_sites():
+        # Each page differs, or it would be taken for the site's error page.
+        page = routes["*"]
+        routes["*"] = lambda request, page=page: page + request.path
+        with serving(routes) as site, server(**NO_LIMITS) as service:
+            service.wait_for("Running jobs")
+            urls = [f"{site.origin}/?visit={new_token()}" for _ in range(20)]
+            family = partial(family_of, service.process.pid)
+            peak = peak_during(partial(audit_without_keys, service, urls), family)
+            time.sleep(5)
+            after = mebibytes_of(family())
+        yield f"20 audits, {name}: {peak:.0f} MiB at the peak, {after:.0f} MiB 5 s afterwards"
+
+
+def audit_without_keys(service, urls):
+    visitor = Visitor(service.origin)
+    for path in [*map(visitor.submit, urls)]:
+        report = visitor.report(path)
+        assert report["site"]["pages_audited"] == 25
+        # So the embedded model was loaded.
+        assert report["profile"]["trades"]

@@ -4,11 +4,26 @@ import json
 import math
 import subprocess
 import sys
+from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from pathlib import Path
 
+from audit.cli.batch import audit_all
+from audit.cli.options import wording_in
+from audit.cli.run import Outputs, write_all
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
-from tests.benchmarks.measuring import SITEAUDIT, cost_of, costs_of, real_site, sitemap
+from audit.report.brand import Brand
+from audit.schema.profile import Corrections
+from audit.settings import load_settings
+from tests.benchmarks.measuring import (
+    SITEAUDIT,
+    cost_of,
+    costs_of,
+    median_seconds,
+    real_site,
+    sitemap,
+)
 
 SITE_DOCTOR_HOME = Path(sys.prefix) / "site-doctor"
 SITE_DOCTOR = SITE_DOCTOR_HOME / "bin/site-doctor"
@@ -90,6 +105,32 @@ def slow_server(folder):
         f" difference is {waited / ideal:.2f}x the ideal {ideal:.1f} s for all {requests} requests,"
         f" and {waited / pages_alone:.2f}x the {pages_alone:.1f} s for the pages alone"
     )
+
+
+def rivals(folder):
+    with ExitStack() as stack:
+        site, *others = (stack.enter_context(real_site(folder, delay=0.1)) for _ in range(4))
+        against = (f"--against={other.origin}" for other in others)
+        alone, compared = costs_of(our_command(site, 25), (*our_command(site, 25), *against))
+        assert all(len(other.requests) > 5 for other in others)
+    yield f"Three rivals add {compared.wall - alone.wall:.2f} s. With: {compared}. Without: {alone}"
+
+
+def private_details(folder):
+    settings = load_settings()
+    wording = wording_in("en", settings)
+    with real_site(folder, at_least=6000) as site:
+        [audit] = audit_all(
+            [f"{site.origin}/"], settings, wording, pages=5000, ai=False, corrections=Corrections()
+        )
+    assert len(audit.view.report.pages) == 5000
+    for field in ("details_file", "csv_file", "pages_csv_file"):
+        file = Path(field)
+        outputs = Outputs(**{field: file})
+        write = partial(write_all, [audit], outputs, Brand.of(settings), wording, several=False)
+        with redirect_stdout(None):
+            taken = median_seconds(write, runs=3)
+        yield f"5,000 pages, {field}: {taken:.2f} s, {file.stat().st_size / 1e6:.1f} MB"
 
 
 def gate(_):

@@ -66,12 +66,13 @@ def _peak_mebibytes(command, stdin):
 
 def peak_during(action, pids):
     with ThreadPoolExecutor(1) as thread:
-        running, peak = thread.submit(action), 0
+        running, samples = thread.submit(action), []
         while not running.done():
-            peak = max(peak, mebibytes_of(pids()))
-            time.sleep(0.02)
+            samples.append(mebibytes_of(pids()))
+            time.sleep(0.01)
         running.result()
-    return peak
+    # For an instant before it loads its program, a child shows all of its parent's memory.
+    return max(map(min, samples, samples[1:], samples[2:]), default=0)
 
 
 def family_of(pid):
