@@ -14,6 +14,8 @@ from audit.schema.site import PageKind
 from audit.wording import Catalog
 
 WIDE_CRAWL = 10
+# A whole site with fewer words lacks what customers look for, whatever its language.
+_NEXT_TO_NO_WORDS = 30
 
 # Customers come to these in person, at set times.
 WALK_IN_SECTORS = (Sector.FOOD_DRINK, Sector.RETAIL, Sector.HEALTH, Sector.BEAUTY_FITNESS)
@@ -98,7 +100,10 @@ def has_seen_enough(site: SiteFacts) -> bool:
     """Whether what we did not find can be called missing. Key pages are crawled first."""
     is_wide = site.complete or (len(site.pages) >= WIDE_CRAWL and not site.cut_short)
     start = site.pages[0]
-    knows_its_words = bool(stop_words(start.main_text.language or start.language))
+    knows_its_words = bool(stop_words(start.main_text.language or start.language)) or (
+        all(map(is_readable, site.pages))
+        and sum(page.word_count for page in site.pages) < _NEXT_TO_NO_WORDS
+    )
     key_pages_are_read = not start.only_frames and all(
         is_readable(page) for page in key_pages(site)
     )

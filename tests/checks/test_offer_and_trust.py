@@ -42,6 +42,18 @@ def test_a_thing_is_missing_only_if_we_could_have_found_it(check, facts):
 
 
 @every_search
+def test_a_site_with_next_to_no_words_lacks_a_thing_in_any_language(check, facts):
+    def judged(*pages):
+        return check(a_site(*pages), SHOP).outcome.key
+
+    bare = {"language": None, "word_count": 20}
+    assert judged(a_page(**bare)) == "missing"
+    assert judged(a_page(language="ja", word_count=400)) == "not_measured"
+    assert judged(a_page(**bare), an_inner_page("/b", **bare)) == "not_measured"
+    assert judged(a_page(**bare, only_images=True)) == "not_measured"
+
+
+@every_search
 @pytest.mark.parametrize("trait", ["is_documentation", "needs_javascript"])
 def test_nothing_is_asked_of_a_manual_or_of_a_page_that_we_cannot_read(check, facts, trait):
     assert check(a_site(a_page(**facts, **{trait: True})), SHOP).outcome.key == "not_applicable"
