@@ -18,6 +18,7 @@ from typing import Any
 
 import rtoml
 from babel import Locale, localedata
+from babel.dates import format_date
 from babel.numbers import format_currency, format_decimal, format_percent
 from markupsafe import Markup
 
@@ -118,8 +119,6 @@ class Wording:
         return format_decimal(value, locale=self.locale)
 
     def date(self, day: date) -> str:
-        from babel.dates import format_date
-
         written = format_date(day, "long", locale=self.locale)
         first = self._rules.get("first_of_the_month")
         return written.replace("1 ", f"{first} ", 1) if first and day.day == 1 else written

@@ -8,6 +8,8 @@ from audit.checks.applicability import is_business, is_local, known_trades
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
 from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
+from audit.profile.gazetteer import place_key, rows_named
+from audit.profile.towns import find_town, town
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
@@ -91,9 +93,6 @@ def _are_akin(one: str, other: str) -> bool:
 
 def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | None:
     """Its town, the area around it, or another town that it serves. None if it may."""
-    from audit.profile.gazetteer import place_key, rows_named
-    from audit.profile.towns import find_town, town
-
     home = town(profile.town) if profile.town else None
     names = [start.locality or "", *(home.name(language) for language in LANGUAGES if home)]
     # People leave out the end of "New York City" and "Newcastle upon Tyne".

@@ -7,6 +7,8 @@ from itertools import islice
 import turbohtml
 from ada_url import join_url
 from turbohtml import Comment, Document, Element, Namespace, Node, Text
+from turbohtml.convert import css_specificity
+from turbohtml.detect import detect_language
 
 __all__ = [
     "Comment",
@@ -111,16 +113,12 @@ def collapsed(text: str) -> str:
 
 def guess_language(text: str) -> str | None:
     """An ISO 639-3 code, if one language is the clear winner."""
-    from turbohtml.detect import detect_language
-
     match = detect_language(text)
     return match.language if match.confidence == 1 else None
 
 
 def specificity(selector: str) -> tuple[int, int, int] | None:
     """The weight of one CSS selector. None if `Element.matches` would refuse it."""
-    from turbohtml.convert import css_specificity
-
     try:
         return css_specificity(selector)[0]
     except ValueError:
