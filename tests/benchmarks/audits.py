@@ -1,6 +1,7 @@
 """Whole audits and report pages, through the running service."""
 
 import re
+import shutil
 import signal
 import statistics
 import subprocess
@@ -60,10 +61,11 @@ def running_service(folder, *, apart=False):
         harness = Harness()
 
         def audit_at_once(count):
-            """Nothing is reused: not an audit, an answer or a verdict."""
+            """Nothing is reused: not an audit, a reading, an answer or a verdict."""
             with harness.database.write() as session:
                 for table in ("cached_answer", "verdict"):
                     session.connection().exec_driver_sql(f"DELETE FROM {table}")
+            shutil.rmtree("state/cache/picks", ignore_errors=True)
             batch = new_token()
             with ThreadPoolExecutor(count) as visitors:
                 urls = (f"{site.origin}/?visit={batch}-{n}" for n in range(count))
@@ -86,7 +88,8 @@ def full_audit(folder):
     with running_service(folder) as (site, models, _, audit_at_once):
         one, twenty = (seconds(lambda n=n: audit_at_once(n)) for n in (1, 20))
         variables = (f"{name}={value}" for name, value in models.environment().items())
-        command = cost_of("env", *variables, SITEAUDIT, "run", site.origin, "--html=r.html", runs=3)
+        afresh = ("sh", "-c", 'rm -rf state/cache/picks; exec env "$@"', "sh", *variables)
+        command = cost_of(*afresh, SITEAUDIT, "run", site.origin, "--html=r.html", runs=3)
     yield f"A full audit by the form: {one / LONGEST_CHAIN:.2f}x the longest chain ({one:.1f} s)"
     yield f"A full audit by the command: {command.wall / LONGEST_CHAIN:.2f}x ({command})"
     yield f"20 audits at once: {twenty / one:.2f}x the time of one ({twenty:.1f} s)"
