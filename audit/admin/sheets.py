@@ -44,4 +44,5 @@ def _split(text: str, separator: str) -> Rows:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return len(cells) == 1 and cells[0].startswith("#")
+    """Or the fence around a list that was copied from a chat."""
+    return len(cells) == 1 and cells[0].startswith(("#", "```"))

@@ -14,6 +14,7 @@ ONE, TWO = "Who fixes boilers, taps and drains?", "Quel café est ouvert, ce soi
         f'Question\n"{ONE}"\n"{TWO}"'.encode("utf-16"),
         f"Our list\n\nQuestions:\n{ONE}\n{TWO}".encode(),
         f'Client A,\n,\nTopic,Prompt\nHeat,"{ONE}"\nFood,"{TWO}"\n'.encode(),
+        f"```\n{ONE}\n{TWO}\n```".encode(),
         f"question;;\n{ONE};;\n;;\n{TWO};;".encode(),
         f"No\tQuestion\n1\t{ONE}\n2\t{TWO}".encode(),
     ],
