@@ -177,7 +177,11 @@ class _Shapes:
             return _TableShape(keys, required)
 
         fields = {"sector": _one_of(list(Sector)), "schema_type": _words, "kind": self._kind}
-        optional = {"urgent": _boolean, "services": _list_of(_one_of(self._keys("services")))}
+        optional = {
+            "urgent": _boolean,
+            "general": _boolean,
+            "services": _list_of(_one_of(self._keys("services"))),
+        }
         return _per_language(words, fields | optional, [*fields, *self._languages])
 
     def _service(self) -> Shape:

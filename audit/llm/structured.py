@@ -69,6 +69,10 @@ def one_of(keys: Iterable[str]) -> Schema:
     return {"type": "string", "enum": [str(key) for key in keys]}
 
 
+def one_of_numbers(numbers: Iterable[int]) -> Schema:
+    return {"type": "integer", "enum": list(numbers)}
+
+
 def or_null(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "null"}]}
 

@@ -7,7 +7,16 @@ from typing import NamedTuple
 from audit.invisible import without_invisibles
 from audit.languages import language_name
 from audit.llm.replies import Part
-from audit.llm.structured import Form, StructuredModel, list_of, object_of, one_of, or_null
+from audit.llm.structured import (
+    Form,
+    StructuredModel,
+    list_of,
+    object_of,
+    one_of,
+    one_of_numbers,
+    or_null,
+)
+from audit.schema.profile import MOST_SERVICES
 from audit.schema.trail import Note, Role
 from audit.schema.visibility import Intent, ProviderError
 
@@ -47,7 +56,7 @@ FORM = Form(
         questions=list_of(
             object_of(
                 intent=one_of(Intent),
-                service=or_null({"type": "integer"}),
+                service=or_null(one_of_numbers(range(1, MOST_SERVICES + 1))),
                 text={"type": "string"},
             ),
             MOST_QUESTIONS,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from audit.llm.replies import Part
-from audit.llm.structured import Form, list_of, object_of, one_of, or_null
+from audit.llm.structured import Form, list_of, object_of, one_of, one_of_numbers, or_null
 from audit.profile.needs import Advice, advice, advice_for, needs_of
 from audit.profile.services import services_of
 from audit.profile.trades import Trade
@@ -81,11 +81,12 @@ class DetailsForm:
     ) -> "DetailsForm":
         """With every need and every piece of advice, for a ceiling on cost."""
         offered = [key for trade in trades for key in trade.services]
-        return cls(offered, list(Need), list(advice(catalog).values()), (), material_bytes)
+        pages = range(1000, 1010)
+        return cls(offered, list(Need), list(advice(catalog).values()), pages, material_bytes)
 
     @cached_property
     def form(self) -> Form[Details]:
-        verdict = {"coverage": one_of(Coverage), "page": or_null({"type": "integer"})}
+        verdict = {"coverage": one_of(Coverage), "page": or_null(one_of_numbers(self.pages or [1]))}
         # An operator's own trade may list no service, and an enum may not be empty.
         service = one_of(self.services or ["none"])
         piece = object_of(key=one_of(each.key for each in self.advice), service=or_null(service))

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from audit.logs import log, log_failure
@@ -33,9 +34,9 @@ MOST_PAGES = 8
 PASSAGE_WORDS = 70
 MOST_PASSAGES = 3
 SHORTEST_SENTENCE = 5
+LONGEST_ADDRESS_LINE = 120
 
 _OFF_TOPIC = frozenset({PageKind.LEGAL, PageKind.ACCOUNT, PageKind.ARTICLE})
-
 
 SECONDS_BETWEEN_DOWNLOADS = 600
 
@@ -56,6 +57,21 @@ def own_description(sample: Sample) -> str:
     pages = [*sample.pages[:1], *(p for p in sample.pages[1:] if p.kind not in _OFF_TOPIC)]
     lines = whole_text(Sample(tuple(pages))).splitlines()
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, lines))))
+
+
+def _about_its_place(sample: Sample) -> str:
+    """A life story names many towns, so of such pages only what may be an address is kept."""
+    pages = [
+        replace(page, text="\n".join(filter(_may_be_an_address, page.text.splitlines())))
+        if page.kind in (PageKind.ABOUT, PageKind.ARTICLE)
+        else page
+        for page in sample.pages
+    ]
+    return whole_text(Sample(tuple(pages)))
+
+
+def _may_be_an_address(line: str) -> bool:
+    return len(line) <= LONGEST_ADDRESS_LINE
 
 
 def passages(text: str) -> list[str]:
@@ -119,11 +135,13 @@ class EmbeddedReader:
     def _profile(self, sample: Sample, owners_trade: str | None) -> Profile:
         text, lexicon = self._text_of(sample)
         meanings = self._meanings_in(lexicon)
-        everything = whole_text(sample)
+        everything = _about_its_place(sample)
+        title = text.partition("\n")[0]
         evidence = Evidence(
             schema_types=sample.schema_types,
             trade_keywords=lexicon.trades.scores(text),
-            title_keywords=lexicon.trades.heads(text.partition("\n")[0]),
+            title_heads=lexicon.trades.heads(title),
+            title_keywords=lexicon.trades.scores(title),
             sector_keywords=lexicon.sectors.scores(text),
             nearness=meanings.nearness(passages(text)) if meanings and text else None,
             manners=lexicon.manners(text),
@@ -142,13 +160,14 @@ class EmbeddedReader:
         works_anywhere = is_remote or (is_distant and main and main.kind is TradeKind.B2B)
         if town and works_anywhere and town.name(lexicon.language) not in text[:OPENING]:
             town = None
-        takes_orders = evidence.manners[Manner.ORDERS] > 0
+        is_shop = main is not None and main.kind is TradeKind.SHOP
+        ships = is_shop and evidence.manners[Manner.ORDERS] > 0
         return Profile(
             sector=verdict.sector,
             trades=tuple(trade.key for trade in verdict.trades),
             qualities=qualities_in(text, self._catalog, verdict.sector),
             audience=_AUDIENCES.get(main.kind, Audience.CONSUMERS) if main else None,
-            reach=_reach(main, town, is_distant or takes_orders) if main else None,
+            reach=_reach(main, town, is_distant or ships) if main else None,
             language=lexicon.language if lexicon.is_language_of(text) else sample.language,
             country=country,
             town=town.id if town else None,

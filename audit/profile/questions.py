@@ -205,12 +205,12 @@ def brief(profile: Profile, catalog: Catalog) -> dict[str, str | list[str]]:
     picked = known_trades(profile.trades, catalog)
     subject = _subject(profile, catalog)
     market = subject.market if subject else Market(country=profile.country)
-    known = qualities(catalog)
+    claimed = filter(None, map(qualities(catalog).get, profile.qualities))
     facts: dict[str, str | list[str] | None] = {
         "trades": [trade.words(language).one for trade in picked],
         "customer_needs": [trade.words(language).need for trade in picked],
         "services": [each.name(language) for each in picked_services(profile, catalog)],
-        "qualities": [known[key].label(language) for key in profile.qualities if key in known],
+        "qualities": [each.label(language) for each in claimed if any(map(each.adds_to, picked))],
         "where": market.phrase(wording),
         "country": market.country and country_name(market.country, language),
         "audience": profile.audience and profile.audience.value,
@@ -371,7 +371,7 @@ def _service_rounds(profile: Profile, catalog: Catalog) -> list[list[tuple[Patte
 
 
 def _about(service: Service, profile: Profile, catalog: Catalog) -> Iterator[tuple[Pattern, str]]:
-    """A search and two requests. Which ones depends on no other service, so they stay the same."""
+    """A search and three requests. Which ones depends on no other service, so they stay the same."""
     if not (subject := _service_subject(profile, catalog, service.key)):
         return
     about_services = (each for each in _patterns(catalog).values() if each.service)
@@ -379,7 +379,7 @@ def _about(service: Service, profile: Profile, catalog: Catalog) -> Iterator[tup
     requests = [each for each in fitting if each.service == "request"]
     searches = [each for each in fitting if each.service == "search"]
     turn = subject.trade.services.index(service.key)
-    chosen = list(dict.fromkeys(islice(cycle(requests), turn, turn + 2)))
+    chosen = list(dict.fromkeys(islice(cycle(requests), turn, turn + 3)))
     # One service in three opens with its search.
     at = 0 if turn % 3 == 1 else 1
     chosen[at:at] = searches[:1]

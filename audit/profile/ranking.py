@@ -38,6 +38,8 @@ SECTOR_CERTAINTY = 0.55
 TRADE_CERTAINTY = 0.6
 LOWEST_TRADE_SCORE = 0.48
 RUNNER_UP_GAP = 0.06
+# A criminal lawyer says "law" more often than "criminal".
+SPECIALIST_GAP = 0.2
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Evidence:
 
     schema_types: Collection[str]
     trade_keywords: Vector
+    title_heads: Vector
     title_keywords: Vector
     sector_keywords: Vector
     nearness: Vector | None
@@ -73,7 +76,22 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     eligible = mentioned & members[sector] & (scores >= bar)
     leaders = [index for index in np.argsort(-scores) if eligible[index]][:MOST_TRADES]
     is_sure = chances[leaders].sum() >= TRADE_CERTAINTY
-    return Verdict(sector, tuple(trades[index] for index in leaders) if is_sure else ())
+    if not is_sure:
+        return Verdict(sector)
+    main = trades[leaders[0]]
+    if main.general:
+        is_close = scores >= scores[leaders[0]] - SPECIALIST_GAP
+        titled = np.flatnonzero(members[sector] & is_close & (evidence.title_keywords > 0))
+        specialists = [trades[index] for index in titled if not trades[index].general]
+        if len(specialists) == 1:
+            return Verdict(sector, (specialists[0], main))
+    # A café that names its sauces is no sauce factory on the side.
+    alike = (trades[i] for i in leaders if _sells_to_firms(trades[i]) == _sells_to_firms(main))
+    return Verdict(sector, tuple(alike))
+
+
+def _sells_to_firms(trade: Trade) -> bool:
+    return trade.kind is TradeKind.B2B
 
 
 def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArray[np.bool]]:
@@ -92,7 +110,7 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
         + TRADE_KEYWORDS_SHARE * np.log1p(keywords)
         + SECTOR_KEYWORDS_SHARE * np.log1p([by_sector[trade.sector] for trade in trades])
         + MARKUP_SHARE * markup
-        + TITLE_SHARE * evidence.title_keywords
+        + TITLE_SHARE * evidence.title_heads
         + np.array([by_kind[trade.kind] for trade in trades])
     )
     return scores, mentioned

@@ -54,6 +54,8 @@ class Trade:
     schema_type: str
     kind: TradeKind
     urgent: bool
+    # Others of its sector are its specialists.
+    general: bool
     services: tuple[str, ...]
     _words: Mapping[str, TradeWords]
 
@@ -86,6 +88,7 @@ def _trade(key: str, entry: Table) -> Trade:
         entry["schema_type"],
         TradeKind(entry["kind"]),
         entry.get("urgent", False),
+        entry.get("general", False),
         tuple(entry.get("services", ())),
         {
             language: _words(table if language in LANGUAGES else entry["en"] | table, language)

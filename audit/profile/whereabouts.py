@@ -61,10 +61,15 @@ def town_in(
         clues[Clue((declared,), Spot.MARKUP)] = 2 * POSTAL_WEIGHT
     scores: Counter[Town] = Counter()
     spots: dict[Town, set[Spot]] = defaultdict(set)
+    with_area: set[Town] = set()
     for clue, found in _resolved(dict(clues.most_common(_MOST_CLUES)), country, language):
         scores[found] += clues[clue]
         spots[found].add(clue.spot)
-    credible = [each for each in scores if _is_credible(each, scores[each], spots[each])]
+        if clue.needs_area:
+            with_area.add(found)
+    credible = [
+        each for each in scores if _is_credible(each, scores[each], spots[each], each in with_area)
+    ]
     # An office's address or a title outranks any list of the towns that it serves.
     for telling in ({Spot.MARKUP}, {Spot.TITLE, Spot.NAME}, {Spot.ADDRESS}, set(Spot)):
         ranked = sorted((t for t in credible if spots[t] & telling), key=lambda t: -scores[t])
@@ -148,7 +153,7 @@ def _is_rather_an_area(found: Town, clue: Clue) -> bool:
     return country_called(name) is not None or is_region(name, found.country)
 
 
-def _is_credible(found: Town, score: int, spots: set[Spot]) -> bool:
+def _is_credible(found: Town, score: int, spots: set[Spot], has_area: bool) -> bool:
     """Many a village is called by an everyday word, and a city may be named in passing."""
     if spots & {Spot.MARKUP, Spot.ADDRESS}:
         return True
@@ -158,5 +163,5 @@ def _is_credible(found: Town, score: int, spots: set[Spot]) -> bool:
         # A capital in a title proves nothing: "Mobile Dog Grooming", "Henderson Law".
         return False
     if spots == {Spot.TEXT}:
-        return score >= (2 if is_unmistakable else POSTAL_WEIGHT)
+        return score >= (2 if is_unmistakable or has_area else POSTAL_WEIGHT)
     return is_unmistakable or score >= POSTAL_WEIGHT

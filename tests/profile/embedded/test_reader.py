@@ -10,7 +10,16 @@ from hypothesis import strategies as st
 from audit.profile import embedded_reader as module
 from audit.profile.embedded_reader import EmbeddedReader
 from audit.profile.towns import find_town
-from audit.schema.profile import Audience, NeedVerdict, Profile, Reach, ReaderKind, Sample, Sector
+from audit.schema.profile import (
+    Audience,
+    NeedVerdict,
+    Profile,
+    Reach,
+    ReaderKind,
+    Sample,
+    SamplePage,
+    Sector,
+)
 from audit.wording import Catalog
 from tests.support.home_pages import a_sample
 
@@ -176,3 +185,17 @@ def test_the_language_is_that_of_the_text(reader):
 def test_the_owners_trade_gets_its_own_services(reader):
     profile = reader.read(a_sample(f"{PLUMBER} Roof repairs too."), "roofer")
     assert (profile.trades, profile.services) == (("roofer",), ("roof_repair",))
+
+
+def test_a_specialist_named_in_the_title_comes_before_the_general_trade(reader):
+    text = "Hale Law | Criminal Defense\nOur law firm has one attorney. Legal advice on DUI."
+    assert reader.read(a_sample(text)).trades == ("criminal_lawyer", "law_firm")
+
+
+def test_a_town_in_a_life_story_is_not_the_businesss(reader):
+    def town_with(about):
+        pages = (SamplePage("home", PLUMBER), SamplePage("about", about, 2))
+        return reader.read(Sample(pages)).town
+
+    assert town_with("I volunteered in Tijuana, Mexico. " + "It taught me much. " * 6) is None
+    assert town_with("Write to 2 Mill Lane, Otley LS21 1AA.") == find_town("Otley").id
