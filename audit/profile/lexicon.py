@@ -88,18 +88,27 @@ class Keywords:
         return [sum(n in self._weights[phrase] for phrase in found) for n in range(self._count)]
 
     def heads(self, title: str) -> Vector:
-        """One for each topic that is the head noun of a part of the title.
+        """One for the head noun of each part of the title, and minus one for whom it is "for".
 
         In "Cosmetic Packaging Design" or "Websites for Dentists", the rest is about its clients.
         A French noun comes before the words that qualify it, and an English one after.
         """
-        heads = np.zeros(self._count, dtype=np.float32)
+        heads: set[int] = set()
+        clients: set[int] = set()
         for part in re.split(_TITLE_BREAK, title):
-            own = re.split(r"(?i) (?:for|pour) ", part)[0]
-            phrases = [self._weights[phrase] for _, phrase in self._phrases_in(stems(own))]
-            if telling := [sharers for sharers in phrases if sharers]:
-                heads[list(telling[self._head])] = 1
-        return heads
+            own, *others = map(self._topics_in, re.split(r"(?i) (?:for|pour) ", part))
+            if own:
+                heads.update(own[self._head])
+                served = {topic for each in others for topics in each for topic in topics}
+                clients |= served.difference(*own)
+        signs = np.zeros(self._count, dtype=np.float32)
+        signs[list(heads)], signs[list(clients)] = 1, -1
+        return signs
+
+    def _topics_in(self, text: str) -> list[dict[int, float]]:
+        return list(
+            filter(None, (self._weights[each] for _, each in self._phrases_in(stems(text))))
+        )
 
     def _phrases_in(self, words: Words) -> Iterator[tuple[int, Words]]:
         """The longest phrase takes its words, so "driving school" is no mention of a school."""

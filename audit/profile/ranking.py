@@ -18,6 +18,7 @@ TRADE_KEYWORDS_SHARE = 0.24
 SECTOR_KEYWORDS_SHARE = 0.11
 MARKUP_SHARE = 0.6
 TITLE_SHARE = 0.15
+CLIENTS_SHARE = 0.5
 # A site that talks like an agency is not the product or the shop that it talks about.
 MANNER_SHARE = 0.1
 MOST_SIGNS = 4
@@ -110,7 +111,7 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
         + TRADE_KEYWORDS_SHARE * np.log1p(keywords)
         + SECTOR_KEYWORDS_SHARE * np.log1p([by_sector[trade.sector] for trade in trades])
         + MARKUP_SHARE * markup
-        + TITLE_SHARE * evidence.title_heads
+        + np.where(evidence.title_heads > 0, TITLE_SHARE, CLIENTS_SHARE) * evidence.title_heads
         + np.array([by_kind[trade.kind] for trade in trades])
     )
     return scores, mentioned

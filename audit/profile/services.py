@@ -15,7 +15,7 @@ from audit.wording import Catalog, Wording
 # A name's words may come in any order, with this many others among them: "we repair your boiler".
 WORDS_BETWEEN = 2
 # What "boiler" alone says for "boiler repair".
-PARTIAL_MENTION = 0.35
+PARTIAL_MENTION = 0.5
 ENOUGH_MENTIONS = 1.0
 
 _ENDING = re.compile(r"(?<=\w{4})(?:ation|ment|ing|age|ed|er|e)$")

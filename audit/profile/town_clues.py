@@ -38,7 +38,7 @@ _POSTCODE_IN_BRACKETS = rf"(?P<name>{_NAME}) \((?P<code>\d\d)(?:\d{{3}})?\)"
 _WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))|(?P<bare>{_NAME}) (?P<code>[A-Z]{{2,3}})\b"
 _PREPOSITIONS = {
     "en": "in|near|around|serving|throughout|across",
-    "fr": "à|a|au|aux|sur|près de|autour de|centre de|cœur de|coeur de",
+    "fr": "à|a|au|aux|sur|près de|autour de|secteur de|région de|centre de|cœur de|coeur de",
 }
 _CONTRACTED = {"au": "Le ", "aux": "Les "}
 
@@ -109,7 +109,9 @@ def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
         name = _CONTRACTED.get(found["lead"].lower(), "") + found["name"]
         if place_key(name) not in _capitalised_words():
             # The whole run of capitals, as "in Mobile Apps" is not in Mobile.
-            first_of_two = re.split(r" (?:ET|AND|And|Since|SINCE|DEPUIS|en|de|du) ", name)[0]
+            first_of_two = re.split(
+                r" (?:ET|AND|And|Since|SINCE|DEPUIS|en|de|du|Metro|Area)\b", name
+            )[0]
             yield Clue(tuple(dict.fromkeys((name, first_of_two))), spot, found["area"])
 
 

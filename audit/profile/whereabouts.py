@@ -70,8 +70,11 @@ def town_in(
     credible = [
         each for each in scores if _is_credible(each, scores[each], spots[each], each in with_area)
     ]
-    # An office's address or a title outranks any list of the towns that it serves.
-    for telling in ({Spot.MARKUP}, {Spot.TITLE, Spot.NAME}, {Spot.ADDRESS}, set(Spot)):
+    agreed = (t for t in credible if Spot.MARKUP in spots[t] and spots[t] & {Spot.TITLE, Spot.NAME})
+    if declared_and_titled := next(agreed, None):
+        return declared_and_titled
+    # The title names the market, and an address outranks any list of the towns that it serves.
+    for telling in ({Spot.TITLE}, {Spot.MARKUP}, {Spot.NAME}, {Spot.ADDRESS}, set(Spot)):
         ranked = sorted((t for t in credible if spots[t] & telling), key=lambda t: -scores[t])
         if ranked and (len(ranked) == 1 or scores[ranked[0]] >= 1.5 * scores[ranked[1]]):
             return ranked[0]

@@ -127,6 +127,7 @@ def test_every_label_leads_back_to_its_town(start, language):
         ("Avis sur Google\nVoir nos avis sur Google", None, "fr", None),
         ("Yoga\n" + "Breathe.\n" * 60 + "A study in Trondheim agrees.", None, "en", None),
         ("Mobile Dog Grooming | Mobile Pet Care", "US", "en", None),
+        ("Junk Removal in Phoenix Metro", "US", "en", "Phoenix"),
         ("Nice work! See our Reading list.", None, "en", None),
         ("Interested in Reading Glasses? Now in Stock.", "GB", "en", None),
         ("We open in March, as we did in March.", "GB", "en", None),

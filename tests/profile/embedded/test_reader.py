@@ -165,6 +165,7 @@ def test_naming_a_trade_at_the_top_is_enough(reader):
             "CRM Marketing Agency\nOur clients love our CRM work. Marketing agency.",
             "marketing_agency",
         ),
+        ("Marketing for dental practices\nDentists: get dental patients.", "marketing_agency"),
         ("Web design for dentists\nWebsite design and WordPress sites.", "web_agency"),
     ],
 )
