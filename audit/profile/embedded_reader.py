@@ -136,7 +136,7 @@ class EmbeddedReader:
         text, lexicon = self._text_of(sample)
         meanings = self._meanings_in(lexicon)
         everything = _about_its_place(sample)
-        title = text.partition("\n")[0]
+        title = sample.pages[0].text.partition("\n")[0] if text else ""
         evidence = Evidence(
             schema_types=sample.schema_types,
             trade_keywords=lexicon.trades.scores(text),
@@ -144,7 +144,7 @@ class EmbeddedReader:
             title_keywords=lexicon.trades.scores(title),
             sector_keywords=lexicon.sectors.scores(text),
             nearness=meanings.nearness(passages(text)) if meanings and text else None,
-            manners=lexicon.manners(text),
+            manners=lexicon.manners(text, title),
         )
         if chosen := known_trades(filter(None, [owners_trade]), self._catalog):
             verdict = Verdict(chosen[0].sector, tuple(chosen))

@@ -151,9 +151,9 @@ class Lexicon:
         found = self._common_words.intersection(words_of(text))
         return len(found) >= FEWEST_COMMON_WORDS
 
-    def manners(self, text: str) -> dict[Manner, int]:
+    def manners(self, text: str, title: str) -> dict[Manner, int]:
         """How many different signs of each the text holds."""
-        in_title = self._manners.distinct(text.partition("\n")[0])
+        in_title = self._manners.distinct(title)
         counts = zip(Manner, self._manners.distinct(text), in_title, strict=True)
         return {manner: anywhere + TITLE_SIGNS * more for manner, anywhere, more in counts}
 

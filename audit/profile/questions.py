@@ -371,7 +371,7 @@ def _service_rounds(profile: Profile, catalog: Catalog) -> list[list[tuple[Patte
 
 
 def _about(service: Service, profile: Profile, catalog: Catalog) -> Iterator[tuple[Pattern, str]]:
-    """A search and three requests. Which ones depends on no other service, so they stay the same."""
+    """A search and three requests. They depend on no other service, so they stay the same."""
     if not (subject := _service_subject(profile, catalog, service.key)):
         return
     about_services = (each for each in _patterns(catalog).values() if each.service)

@@ -82,7 +82,7 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     main = trades[leaders[0]]
     if main.general:
         is_close = scores >= scores[leaders[0]] - SPECIALIST_GAP
-        titled = np.flatnonzero(members[sector] & is_close & (evidence.title_keywords > 0))
+        titled = np.flatnonzero(members[sector] & is_close & (evidence.title_keywords > 0)).tolist()
         specialists = [trades[index] for index in titled if not trades[index].general]
         if len(specialists) == 1:
             return Verdict(sector, (specialists[0], main))

@@ -69,6 +69,9 @@ def clues_in(text: str, language: str | None) -> Counter[Clue]:
     """Each clue with its weight."""
     text = re.sub(r"[^\S\n]+", " ", text)
     title, _, body = text.partition("\n")
+    if title.endswith("."):
+        # A sentence, so the page has no title.
+        title, body = "", text
     opening = f"{title}\n{body[:OPENING]}"
     cut = opening.rfind("\n") if len(body) > OPENING else len(opening)
     parts = {Spot.TITLE: title, Spot.OPENING: text[len(title) : cut], Spot.TEXT: text[cut:]}

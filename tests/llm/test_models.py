@@ -60,10 +60,14 @@ def test_a_default_audit_reserves_what_the_docs_say(connect):
 
 @pytest.mark.parametrize(
     "more",
-    [{"repeats": 3}, {"questions": 7}, {"extra_questions": "Who?"}, {"searches_per_answer": 2}],
+    [{"repeats": 3}, {"extra_questions": "Who?"}, {"searches_per_answer": 2}],
 )
 def test_the_ceiling_grows_with_what_is_asked(connect, more):
     assert connect(**more).most_micro_dollars() > connect().most_micro_dollars()
+
+
+def test_the_ceiling_falls_with_fewer_questions(connect):
+    assert connect(questions=7).most_micro_dollars() < connect().most_micro_dollars()
 
 
 def test_no_request_has_more_bytes_than_its_ceiling_allows_tokens(server, connect, inquire, trail):
