@@ -203,13 +203,14 @@ def _record_place(page: PageFacts, json_ld: JsonLd) -> None:
         page.locality = next(iter(address.texts("addressLocality")), None)
         countries = filter(None, map(country_of, address.texts("addressCountry")))
         page.country = next(countries, page.country)
-    elif served := _only_area_served(json_ld):
+    elif served := _town_served(json_ld):
         page.locality = served
 
 
-def _only_area_served(json_ld: JsonLd) -> str | None:
-    """Of several areas, none is the business's own town."""
+def _town_served(json_ld: JsonLd) -> str | None:
+    """The first city in `areaServed`, or else its only area."""
+    places = [item for item in json_ld.items if item.role == "areaServed"]
+    cities = (name for item in places if "City" in item.types for name in item.texts("name"))
     written = [name for item in json_ld.items for name in item.texts("areaServed")]
-    places = (item for item in json_ld.items if item.role == "areaServed")
     names = {*written, *(name for item in places for name in item.texts("name"))}
-    return names.pop() if len(names) == 1 else None
+    return next(cities, names.pop() if len(names) == 1 else None)

@@ -68,6 +68,10 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     chances = odds / (1 + odds.sum())
 
     members = {sector: np.array([t.sector is sector for t in trades]) for sector in Sector}
+    # An agency that builds sites and software straddles two sectors, and is no less an agency.
+    first, second = np.argsort(-scores)[:2]
+    if _sells_to_firms(trades[first]) and _sells_to_firms(trades[second]) and mentioned[first]:
+        chances[first], chances[second] = chances[first] + chances[second], 0
     sector = max(Sector, key=lambda each: chances[members[each]].sum())
     if chances[members[sector]].sum() < SECTOR_CERTAINTY:
         return Verdict()

@@ -38,6 +38,7 @@ def drop_unknown_keys(report: Report, catalog: Catalog) -> Report:
         site=_with(report.site, crawlers=access),
         pages=tuple(map(_page, report.pages)),
         findings=tuple(_result(each, catalog) for each in report.findings if each.check in checks),
+        profiles=report.profiles and tuple(filter(_is_platform, report.profiles)),
         profile=_profile(report.profile, catalog),
         visibility=_visibility(report.visibility, catalog),
     )
