@@ -17,6 +17,7 @@ from audit.schema.findings import Cause, CheckResult
 from audit.schema.profile import Profile
 from audit.schema.record import Record
 from audit.schema.report import Report
+from audit.schema.rivals import Rivals
 from audit.schema.site import PageSummary
 from audit.schema.visibility import Answer, Question, Visibility
 from audit.visibility.sources import platform_name
@@ -39,9 +40,18 @@ def drop_unknown_keys(report: Report, catalog: Catalog) -> Report:
         pages=tuple(map(_page, report.pages)),
         findings=tuple(_result(each, catalog) for each in report.findings if each.check in checks),
         profiles=report.profiles and tuple(filter(_is_platform, report.profiles)),
+        rivals=_rivals(report.rivals, catalog),
         profile=_profile(report.profile, catalog),
         visibility=_visibility(report.visibility, catalog),
     )
+
+
+def _rivals(rivals: Rivals, catalog: Catalog) -> Rivals:
+    sites = (
+        _with(each, services=each.services and _among(each.services, catalog.section("services")))
+        for each in rivals.sites
+    )
+    return _with(rivals, sites=tuple(sites))
 
 
 def _page(page: PageSummary) -> PageSummary:

@@ -12,6 +12,13 @@ from audit.schema.report import Report
 from tests.support.reports import BRAND, a_view, bad_report
 
 STRAY = "call-us-now"
+RIVAL = {
+    "key": "0" * 32,
+    "checked_at": "2027-01-02T09:30:00Z",
+    "score": 80,
+    "passes": [],
+    "faults": [],
+}
 LINKS = {"report_url": "/r", "contact_url": "/m", "unsubscribe_url": "/u"}
 
 
@@ -43,6 +50,7 @@ def everything_shown(stored):
         ("profile.qualities", [STRAY], STRAY),
         ("profile.services", [STRAY], STRAY),
         ("profile.advice", [{"key": STRAY}], STRAY),
+        ("rivals.sites", [RIVAL | {"services": [STRAY]}], STRAY),
         ("profiles", [STRAY], STRAY),
         ("visibility.questions.0.service", STRAY, STRAY),
         ("profile.language", "qq", '"qq"'),
