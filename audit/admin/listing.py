@@ -37,6 +37,7 @@ PAGE_SIZE = 50
 _LAST_CHARACTER = "\U0010ffff"
 _CAN_BE_COMPLETED = (
     col(Audit.incomplete) > "",
+    col(Audit.is_baseline).is_(False),
     col(Audit.state).not_in(set(State) - {State.HELD, State.PUBLISHED}),
 )
 _PENDING_TASKS = select(func.count()).select_from(Task).filter_by(state=TaskState.PENDING)

@@ -11,6 +11,8 @@ _BULLET = re.compile(r"^(\d{1,3}[.)]|[-*•–]) ")
 def read_question_list(content: bytes) -> list[str]:
     """Each once. Only a heading can show that a comma parts two cells, and is not in a question."""
     readings = readings_of(content)
+    if content.count(b'"') % 2:
+        raise UnreadableListError("a quotation mark is not closed")
     headed = [(rows, *place) for rows in readings if (place := _heading_in(rows))]
     rows, first_line, column = max(
         headed, key=lambda each: len(each[0][each[1]]), default=(readings[0], 0, 0)

@@ -65,7 +65,9 @@ def read_site_list(content: bytes, catalog: Catalog) -> SiteList:
             url = parse_typed_url(typed)
         except BadUrl as error:
             problem = catalog.wording("en").plain(f"site.url_problem.{error.problem}")
-            found.complaints.append(f"line {line}, {typed[:80]!r}: {problem}")
+            # Complaints are stored with the list, where erasure would not find an email address.
+            quoted = "" if "@" in typed else f", {typed[:80]!r}"
+            found.complaints.append(f"line {line}{quoted}: {problem}")
             continue
         if url not in sites:
             given = {name: text for name, at in columns.items() if (text := cell(cells, at))}

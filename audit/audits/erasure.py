@@ -1,5 +1,6 @@
 """Deleting on request, and when things expire."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -47,11 +48,12 @@ class Erasure:
     urls: Sequence[PageUrl | CitedUrl] = ()
     cached_answers: Sequence[str] = ()
     is_a_rival: bool = False
+    watches: Sequence[Watch] = ()
     # For a mailbox: the rows of uploaded lists that hold it.
     prospects: Sequence[Prospect] = ()
 
     def __bool__(self) -> bool:
-        elsewhere = self.urls, self.cached_answers, self.is_a_rival, self.prospects
+        elsewhere = self.urls, self.cached_answers, self.is_a_rival, self.watches, self.prospects
         return any((self.audits, self.requests, self.contact, *elsewhere))
 
 
@@ -62,8 +64,10 @@ def plan_erasure(service: Service, typed: str) -> Erasure:
             return _about_site(session, parse_typed_url(typed))
         email = parse_email(typed, ask_dns=False)
         contact = session.get(Contact, mailbox_key(email))
-        listed = func.lower(Prospect.cells).contains(email, autoescape=True)
-        prospects = session.exec(select(Prospect).where(listed)).all()
+        listed = col(Prospect.cells).contains("@")
+        prospects = [
+            row for row in session.exec(select(Prospect).where(listed)) if _holds(row, email)
+        ]
         if not (contact and contact.email):
             return Erasure(prospects=prospects)
         theirs = session.exec(select(Request).filter_by(contact_id=contact.id)).all()
@@ -87,6 +91,7 @@ def erase(service: Service, erasure: Erasure) -> None:
         listed = [each.request_id for each in erasure.prospects]
         session.exec(delete(Prospect).where(col(Prospect.request_id).in_(listed)))
         if erasure.site_key:
+            site_ids.update(watch.site_id for watch in erasure.watches)
             session.exec(delete(Watch).where(col(Watch.site_id).in_(site_ids)))
         _delete_unused(session, contact_ids, site_ids)
         if erasure.site_key:
@@ -118,6 +123,11 @@ def purge_expired(service: Service) -> None:
             erase(service, Erasure(old))
 
 
+def _holds(row: Prospect, email: str) -> bool:
+    found = re.findall(r"\w[\w.+'-]{0,63}@[\w.-]{0,253}\w", row.cells)
+    return mailbox_key(email) in map(mailbox_key, found)
+
+
 def _about_site(session: Session, url: str) -> Erasure:
     key, host = owner_key(url), site_name(url).partition("/")[0]
     ids = select(AuditSubject.audit_id).filter_by(subject=Subject.SITE, key=key)
@@ -128,12 +138,14 @@ def _about_site(session: Session, url: str) -> Erasure:
             select(table).where(alike, col(table.audit_id).not_in(ids))
         )
         urls += (row for row in rows if key in keys_of(row.url))
+    watched = select(Watch, Site.url).join(Site, col(Site.id) == Watch.site_id)
     return Erasure(
         audits=session.exec(select(Audit).where(col(Audit.id).in_(ids))).all(),
         requests=session.exec(select(Request).where(col(Request.audit_id).in_(ids))).all(),
         site_key=key,
         urls=urls,
         cached_answers=answers_involving(session, key),
+        watches=[watch for watch, at in session.exec(watched) if at and key in keys_of(at)],
         is_a_rival=holds_rival(session, key),
     )
 

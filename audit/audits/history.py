@@ -27,22 +27,21 @@ class Visitor:
 
     def is_contact(self, contact: Contact | None) -> bool:
         """Whether we know that it is this mailbox's owner, and has not merely typed the address."""
-        if not contact:
-            return False
-        return contact.id == self.contact_id or self._is_browser(contact.browser)
+        return contact is not None and contact.id == self.contact_id
 
     def owns(self, request: Request) -> bool:
         """Anyone can have a report mailed to a stranger, so its recipient must confirm first."""
         is_confirmed = bool(request.contact and request.contact.confirmed_at)
-        return self._is_browser(request.browser) or (
+        return self.is_browser(request.browser) or (
             is_confirmed and self.is_contact(request.contact)
         )
 
     def baseline_of(self, request: Request) -> str | None:
         """Typing a confirmed address does not show what its owner has audited."""
-        return request.baseline_id if request.trusted or self.is_contact(request.contact) else None
+        may_see = not request.baseline_is_private or self.is_contact(request.contact)
+        return request.baseline_id if may_see else None
 
-    def _is_browser(self, browser: str | None) -> bool:
+    def is_browser(self, browser: str | None) -> bool:
         return browser is not None and browser == self.browser
 
 
@@ -104,12 +103,11 @@ def save_remarks(service: Service, link: str, remarks: Remarks) -> None:
         session.exec(update(Request).filter_by(link=link).values(values))
 
 
-def baseline_among(earlier: Sequence[Request], audit: Audit) -> str | None:
+def baseline_among(earlier: Sequence[Request], audit: Audit) -> Audit | None:
     """The last report that they were given, passing over any that had no score."""
     given = [each.audit for each in earlier if each.audit.state is State.PUBLISHED]
     older = [each for each in given if each.created_at < audit.created_at]
-    latest = max(older, key=lambda each: (each.score is not None, each.created_at), default=None)
-    return latest.id if latest else None
+    return max(older, key=lambda each: (each.score is not None, each.created_at), default=None)
 
 
 def requests_of_key(

@@ -139,16 +139,24 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
             session, site, contact.id if contact else None, submission.api_key
         )
     own = _own_history(earlier, submission.visitor, proven)
-    corrections = submission.corrections or (own[0].audit.corrections if own else Corrections())
+    trusted = proven or not (contact and contact.confirmed_at)
+    last = own[0] if own else None
+    is_their_last = last is not None and (proven or submission.visitor.is_browser(last.browser))
+    corrections = submission.corrections or (
+        last.audit.corrections if last and (trusted or is_their_last) else Corrections()
+    )
     rivals = submission.rivals
     if rivals is None:
-        rivals = named_rivals(session, own[0].audit_id) if own else ()
+        rivals = named_rivals(session, last.audit_id) if last and is_their_last else ()
     whole = replace(submission, rivals=rivals)
     audit = _audit_for(service, session, whole, site, corrections, own)
-    if own and own[0].audit_id == audit.id and own[0].browser == submission.visitor.browser:
-        return own[0]
+    if last and last.audit_id == audit.id and last.browser == submission.visitor.browser:
+        last.language = submission.language
+        return last
     if contact and not submission.monthly:
         _check_recipient_limit(service, session, contact)
+    if baseline := baseline_among(own, audit):
+        baseline.is_baseline = True
 
     request = Request(
         id=request_id,
@@ -159,9 +167,10 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
         email=submission.email,
         api_key=submission.api_key,
         browser=submission.visitor.browser,
-        trusted=proven or not (contact and contact.confirmed_at),
+        trusted=trusted,
         lead_id=earlier[0].lead_id if earlier else submission.admins_lead or request_id,
-        baseline_id=baseline_among(own, audit),
+        baseline_id=baseline.id if baseline else None,
+        baseline_is_private=not (trusted or is_their_last),
         monthly=submission.monthly,
     )
     session.add(request)

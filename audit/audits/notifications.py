@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from audit.audits.history import requests_for
+from audit.audits.history import requests_for, requests_of_lead
 from audit.audits.limits import A_DAY
 from audit.audits.reports import open_report, remarks_on
 from audit.contacts.links import mail_token, unsubscribe_token
@@ -30,7 +30,16 @@ def tasks_owed(service: Service, session: Session, request: Request) -> list[Tas
     """A requester hears of each report once, however often they ask. The operator, of each lead."""
     same = select(Task).join(Request).filter_by(audit_id=request.audit_id, lead_id=request.lead_id)
     made = session.exec(same).all()
-    is_new_lead = not request.is_repeat and all(t.kind is not TaskKind.OPERATOR_MAIL for t in made)
+    others = (
+        each
+        for each in requests_of_lead(session, request.lead_id)
+        if each.audit_id != request.audit_id
+    )
+    # Their first audit may have failed, and been announced to nobody.
+    is_known = request.is_repeat and any(each.audit.state is State.PUBLISHED for each in others)
+    is_new_lead = not (is_known or request.monthly) and all(
+        t.kind is not TaskKind.OPERATOR_MAIL for t in made
+    )
     wanted = {
         TaskKind.VISITOR_MAIL: request.email,
         TaskKind.WEBHOOK: service.settings.webhook_url and (request.email or request.api_key),

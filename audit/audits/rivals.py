@@ -11,7 +11,7 @@ from audit.audits.limits import try_use
 from audit.audits.reports import load_report, save_report
 from audit.db.database import retried_in_jobs
 from audit.db.stores import is_quarantined
-from audit.db.tables import AuditSubject, CachedRival, Subject, Watch, now
+from audit.db.tables import AuditSubject, CachedRival, ClientRun, Subject, Watch, now
 from audit.db.url_tables import CitedUrl
 from audit.schema.urls import NAMED_RIVAL
 from audit.service import Service
@@ -63,7 +63,9 @@ def named_rivals(session: Session, audit_id: str) -> Sequence[str]:
 
 def holds_rival(session: Session, key: str) -> bool:
     cached = select(CachedRival.key).where(_is_of(key))
-    return bool(_comparing_with(session, key) or session.exec(cached).first())
+    named = (url for urls in session.exec(select(Watch.rivals)) for url in urls.split())
+    is_named = any(key in keys_of(url) for url in named)
+    return bool(is_named or _comparing_with(session, key) or session.exec(cached).first())
 
 
 def forget_rival(session: Session, key: str) -> None:
@@ -71,6 +73,10 @@ def forget_rival(session: Session, key: str) -> None:
     session.exec(delete(CachedRival).where(_is_of(key)))
     for watch in session.exec(select(Watch).where(Watch.rivals != "")):
         watch.rivals = " ".join(url for url in watch.rivals.split() if key not in keys_of(url))
+    for run in session.exec(select(ClientRun).where(col(ClientRun.figures).contains(key))):
+        figures = run.parsed()
+        figures.rival_scores.pop(key, None)
+        run.figures = figures.model_dump_json()
     for audit_id in _comparing_with(session, key):
         if report := load_report(session, audit_id):
             save_report(session, audit_id, without_rivals(report, [key]))

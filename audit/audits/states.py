@@ -19,7 +19,7 @@ from audit.audits.rerendering import remember_catalog
 from audit.audits.standing import standing_of
 from audit.audits.urls import private_names_of
 from audit.db.database import OUTAGES, retried_in_jobs
-from audit.db.tables import UNFINISHED, Audit, State, Subject, TrailStep
+from audit.db.tables import UNFINISHED, Audit, State, Subject, Task, TrailStep
 from audit.gate.release import POLICY_VERSION, name_keys_in, release_report, without
 from audit.gate.rules import Rule
 from audit.logs import log_event
@@ -75,6 +75,8 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
         if report.score is None and audit.score is not None:
             # It was run again for its answers, and the site is down: the first report stands.
             _end(service, session, audit)
+            if audit.state is State.PUBLISHED:
+                _announce_to_the_untold(service, session, audit)
             return
         report = report.model_copy(update={"standing": standing_of(session, audit, report)})
         audit.score, audit.priority = report.score, next(iter(report.priorities), None)
@@ -135,7 +137,8 @@ def withdraw_within(session: Session, audit_ids: Sequence[str]) -> None:
 
 def can_retry(audit: Audit) -> bool:
     if audit.has_report:
-        return bool(audit.incomplete) and audit.state in (State.HELD, State.PUBLISHED)
+        is_last = not audit.is_baseline
+        return bool(audit.incomplete) and is_last and audit.state in (State.HELD, State.PUBLISHED)
     return audit.state not in UNFINISHED
 
 
@@ -169,6 +172,13 @@ def _end(service: Service, session: Session, audit: Audit) -> None:
 def _announce_to_all(service: Service, session: Session, audit: Audit) -> None:
     for request in requests_for(session, audit.id):
         announce(service, session, request)
+
+
+def _announce_to_the_untold(service: Service, session: Session, audit: Audit) -> None:
+    """Mail that was still waiting when the audit started again has been dropped."""
+    for request in requests_for(session, audit.id):
+        if not session.exec(select(Task.id).filter_by(request_id=request.id)).first():
+            announce(service, session, request)
 
 
 def _is_sign_of_injection(event: Event) -> bool:

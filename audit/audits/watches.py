@@ -61,6 +61,8 @@ def start_watch(service: Service, request: Request, language: str) -> None:
     with service.database.write() as session:
         if not session.exec(select(Watch).filter_by(lead_id=request.lead_id)).first():
             session.add(watch)
+            # By choosing it, the contact owns this request, whichever browser made it.
+            session.get_one(Request, request.id).trusted = True
 
 
 def stop_watch(service: Service, request: Request) -> None:

@@ -33,17 +33,12 @@ def consent_on_the_form(service: Service, session: Session, contact: Contact, pr
         _apply(service, session, contact, ChangeKind.CONSENTED)
 
 
-def change_contact(
-    service: Service, contact_id: str, change: ChangeKind, *, request_id: str | None = None
-) -> Contact:
-    """For whoever holds a link from that mailbox. `request_id` is the one that it was sent for."""
+def change_contact(service: Service, contact_id: str, change: ChangeKind) -> Contact:
+    """For whoever holds a link from that mailbox."""
     with service.database.write() as session:
         # After erasure only the link is left, and a refusal must still hold.
         contact = session.get(Contact, contact_id) or Contact(id=contact_id)
         session.add(contact)
-        if change is ChangeKind.CONFIRMED and not contact.confirmed_at:
-            request = session.get(Request, request_id) if request_id else None
-            contact.browser = request.browser if request else None
         _apply(service, session, contact, change)
     service.work_waiting.set()
     return contact

@@ -103,6 +103,8 @@ class Audit(WithCorrections, table=True):
     platform: str | None = None
     # Why answers are missing that another try could give: "over_budget", or a provider's error.
     incomplete: str | None = None
+    # A later report is compared with it, so it is never run again.
+    is_baseline: bool = False
     flagged: bool = False
     micro_dollars: int = 0
     # What it was last rendered with. The policy is 0 while some text awaits moderation.
@@ -167,8 +169,6 @@ class Contact(SQLModel, table=True):
     id: str = Field(primary_key=True)
     email: str | None = Field(default=None, sa_type=SORTED_BY_BYTES, index=True)
     confirmed_at: datetime | None = None
-    # The browser that made the request whose mail was confirmed.
-    browser: str | None = None
     # At most one of these two is set.
     consented_at: datetime | None = None
     withdrawn_at: datetime | None = None
@@ -227,6 +227,8 @@ class Request(SQLModel, table=True):
     lead_id: str
     # The audit that its report is compared with.
     baseline_id: str | None = Field(default=None, index=True)
+    # The contact's, where the browser that asked may be a stranger's. Only they are shown it.
+    baseline_is_private: bool = False
     monthly: bool = False
     # The operator's own text for this report, and the checks that they set aside.
     note: str = ""

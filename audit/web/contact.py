@@ -40,7 +40,7 @@ def choices(token: str) -> str:
 def choose(token: str) -> ResponseReturnValue:
     (contact, key), choice = _opened(token), request.form.get("choice", "")
     if choice in _CHANGES:
-        change_contact(service(), contact.id, _CHANGES[choice], request_id=key.request_id)
+        change_contact(service(), contact.id, _CHANGES[choice])
     else:
         mailed = get_request(service(), key.request_id)
         lead_id = request.form.get("site", mailed.lead_id if mailed else "")

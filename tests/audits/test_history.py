@@ -1,6 +1,6 @@
 """Each person has their own link and history, whatever anybody else types."""
 
-from audit.db.tables import Request, Watch
+from audit.db.tables import Contact, Request, State, Watch
 from audit.profile.towns import find_town
 from tests.support.mail import OPERATOR
 from tests.support.reports import good_report, no_key_report, unreadable_report
@@ -96,3 +96,58 @@ def test_a_repeat_is_not_a_new_lead(open_harness):
     assert (len(harness.mails(VISITOR)), len(harness.mails(OPERATOR))) == (2, 1)
     assert len(harness.rows(Request)) == 2
     assert harness.admin().get("/admin/leads.csv").text.count(VISITOR) == 1
+
+
+def test_confirming_from_a_strangers_mail_gives_their_browser_nothing(harness):
+    owner, stranger = harness.browser(), harness.browser()
+    link = harness.finished_for(owner)
+    harness.finished_for(stranger)
+    confirmed, page = harness.confirmed()
+    confirmed.post(page, choice="no_contact")
+    stranger.submit("example.org", consent="on")
+    assert stranger.get(f"/r/{link}/details").status_code == 403
+    assert harness.rows(Contact)[0].consent == "withdrawn"
+
+
+def test_the_first_browser_keeps_its_own_history_after_another_confirms(harness):
+    owner = harness.browser()
+    harness.finished_for(owner)
+    harness.confirmed()
+    assert owner.comparison(harness.finished_for(owner, good_report()))["fixed"]
+
+
+def test_a_stranger_inherits_no_rival_and_no_correction(harness):
+    first = harness.finished()
+    owner, _ = harness.confirmed()
+    harness.finish(
+        owner.post(f"/r/{first}/again", trade="bakery", rival="zorblex.example").location
+    )
+    stranger = harness.browser()
+    theirs = harness.finished_for(stranger)
+    assert harness.audit(theirs).trade is None
+    assert "zorblex" not in stranger.read(f"/r/{theirs}/rivals")
+
+
+def test_a_lead_whose_first_audit_failed_is_announced_with_the_second(open_harness):
+    harness = open_harness(operator_email=OPERATOR)
+    owner = harness.browser()
+    harness.change(harness.audit(owner.submit().location), state=State.FAILED)
+    harness.finished_for(owner)
+    assert len(harness.mails(OPERATOR)) == 1
+
+
+def test_completing_leaves_a_baseline_alone_and_loses_no_mail_if_the_site_is_down(harness):
+    owner, admin = harness.browser(), harness.admin()
+    first = harness.finished_for(owner)
+    harness.do_tasks()
+    second = harness.finished_for(owner, good_report())
+    for link in (first, second):
+        harness.change(harness.audit(link), incomplete="over_budget")
+    admin.confirm("/admin/complete", admin.get("/admin/complete"))
+    assert [harness.audit(link).state for link in (first, second)] == [
+        State.PUBLISHED,
+        State.QUEUED,
+    ]
+    assert len(harness.mails(VISITOR)) == 1
+    harness.finish(second, unreadable_report())
+    assert (harness.audit(second).score, len(harness.mails(VISITOR))) == (good_report().score, 2)

@@ -76,3 +76,15 @@ def test_stopping_it_while_it_runs_sends_no_mail(harness):
     owner.post(page, choice="no_contact")
     harness.finish(running, good_report())
     assert len(harness.mails(VISITOR)) == 1
+
+
+def test_a_site_that_another_browser_submitted_can_be_watched_too(open_harness):
+    harness = open_harness(retention_days=20)
+    harness.finished("https://example.org/")
+    owner, page = harness.confirmed()
+    harness.finished()
+    owner.post(harness.mailed_link("m"), choice="monthly")
+    harness.days_pass(25)
+    purge_expired(harness.service)
+    assert "Audited every month" in owner.read(page)
+    assert not month(harness, bad_report())

@@ -60,6 +60,13 @@ def test_a_country_picks_among_namesakes_and_is_kept_with_the_audit(harness, api
     assert (audit.country, town(audit.town).country) == ("GB", "GB")
 
 
+def test_asking_again_in_another_language_changes_the_language(harness, api):
+    for language in ("en", "fr"):
+        accepted = api.post("/api/v1/audits", json={"url": "example.com", "language": language})
+    harness.finish(accepted.json["id"])
+    assert "À corriger" in api.get(f"{accepted.location}/fix-list.csv").text
+
+
 def test_a_revoked_key_stops_working(harness, api):
     access.revoke_api_key(harness.service, "crm")
     assert api.get("/api/v1/audits").status_code == 401

@@ -184,7 +184,7 @@ def test_neither_budget_nor_queue_is_shared_with_visitors(open_harness):
 def test_a_client_can_be_changed_and_removed(harness, admin):
     page = add(admin)
     assert "already a client" in admin.post("/admin/clients/new", **FORM).text
-    assert re.findall(r"\S+ (?:selected|checked)", admin.read(f"{page}/edit")) == [
+    assert re.findall(r'\S+" (?:selected|checked)', admin.read(f"{page}/edit")) == [
         'value="weekly" selected',
         'value="en" selected',
     ]
@@ -202,3 +202,13 @@ def test_the_api_lists_clients_and_their_history(harness, admin):
     [client] = admin.get("/api/v1/clients", headers=key).json["clients"]
     runs = admin.get(f"/api/v1/clients/{client['id']}/history", headers=key).json["runs"]
     assert (client["url"], [each["overall"]["named"]["k"] for each in runs]) == (SITE, [4, 9])
+
+
+def test_erasure_finds_a_client_or_its_rival_before_any_run(harness, admin):
+    admin.post("/admin/pause", paused="yes")
+    add(admin, rivals="zorblex.example")
+    for typed, word in (("zorblex.example", "zorblex"), (SITE, "hartley")):
+        plan = plan_erasure(harness.service, typed)
+        assert plan
+        erase(harness.service, plan)
+        assert word not in everything_stored(harness.database)

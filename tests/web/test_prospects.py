@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 from audit.audits import incidents
 from audit.audits.erasure import erase, plan_erasure
@@ -49,9 +50,11 @@ def test_a_list_is_audited_ranked_and_downloaded_and_nobody_is_mailed(harness):
 
 
 def test_erasing_an_address_takes_its_row_from_an_uploaded_list(harness):
-    upload(harness)
-    erase(harness.service, plan_erasure(harness.service, "Jo@example.com"))
-    assert "jo@example.com" not in everything_stored(harness.database)
+    rows = "a.example,Jo+x@example.com\nb.example,banjo@example.com\njo@example.com,"
+    harness.admin().post("/admin/prospects", sites=f"url,email\n{rows}")
+    erase(harness.service, plan_erasure(harness.service, "jo@example.com"))
+    stored = everything_stored(harness.database).lower()
+    assert re.findall(r"[\w+]+@example.com", stored) == ["banjo@example.com"]
 
 
 def test_a_list_that_cannot_be_read_says_why_and_keeps_its_text(harness):

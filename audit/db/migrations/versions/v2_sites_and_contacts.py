@@ -49,6 +49,7 @@ def upgrade() -> None:
         task |= {"kind": task.pop("chore"), "request_id": request}
         task["detail"] = attempts.get(request, task["detail"])
     _insert("task", tasks)
+    op.execute("UPDATE audit SET is_baseline = true WHERE id IN (SELECT baseline_id FROM request)")
     _index_reports()
     if leads:
         until = datetime.now(UTC) + timedelta(days=90)
@@ -74,7 +75,10 @@ def _alter_tables() -> None:
     op.execute("ALTER TABLE audit DROP COLUMN previous_id")
     for name in ("incomplete", "country", "rivals_key", "brief", "sector", "priority", "platform"):
         op.add_column("audit", sa.Column(name, sa.String()))
-    for table, name in (("audit", "fresh"), ("audit", "by_admin"), ("spend", "by_admin")):
+    for table, _, name in (
+        flag.partition(".")
+        for flag in ("audit.fresh", "audit.by_admin", "audit.is_baseline", "spend.by_admin")
+    ):
         op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("trail", sa.Column("result", sa.String()))
     op.add_column("catalog_version", sa.Column("sentences", sa.String()))
@@ -108,7 +112,6 @@ def _create_tables() -> None:
     create(
         "contact",
         optional("email", _SORTED, index=True),
-        optional("browser"),
         optional("confirmed_at", _MOMENT),
         optional("consented_at", _MOMENT),
         optional("withdrawn_at", _MOMENT),
@@ -134,6 +137,7 @@ def _create_tables() -> None:
         column("trusted", sa.Boolean),
         column("lead_id"),
         optional("baseline_id", index=True),
+        column("baseline_is_private", sa.Boolean, server_default=sa.false()),
         column("monthly", sa.Boolean),
         column("note", server_default=""),
         column("set_aside", server_default=""),
