@@ -10,7 +10,8 @@ from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.demo import demo_rivals, demo_site
 from audit.names import fingerprint
-from audit.schema.profile import Corrections, ReaderKind
+from audit.profile.questions import catalog_questions
+from audit.schema.profile import Corrections
 from audit.schema.report import Report
 from audit.schema.screened import Screened
 from audit.schema.visibility import Answer, Citation, Mention, SourceKind, Stance
@@ -39,7 +40,7 @@ ANSWERS = {
 
 def audited_demo() -> tuple[Report, dict[str, str]]:
     """With the key of each rival's site, by its initial."""
-    settings, wording = Settings(), Catalog().wording("en")
+    settings, wording = Settings(openai_api_key=None), Catalog().wording("en")
     with demo_site() as url, demo_rivals() as rivals:
         against = list(rivals.values())
         (audited,) = audit_all(
@@ -47,7 +48,7 @@ def audited_demo() -> tuple[Report, dict[str, str]]:
             settings,
             wording,
             pages=25,
-            ai=False,
+            ai=True,
             against=against,
         )
     return audited.view.report, {name[0].upper(): owner_key(at) for name, at in rivals.items()}
@@ -79,13 +80,13 @@ def mention_of(initial: str, site: str | None) -> Mention:
 def main() -> None:
     report, sites = audited_demo()
     questions = []
-    for n, question in enumerate(report.visibility.questions):
+    for n, question in enumerate(catalog_questions(report.profile, Catalog())[:12]):
         answers = tuple(
             made_up_answer(provider, answers.split()[n], report, sites)
             for provider, answers in ANSWERS.items()
         )
         questions.append(question.model_copy(update={"answers": answers}))
-    as_if_read = {"read_by": ReaderKind.MODEL, "corrected": False}
+    as_if_read = {"corrected": False}
     sample = report.model_copy(
         update={
             "profile": report.profile.model_copy(update=as_if_read),

@@ -3,8 +3,9 @@ import sys
 from dataclasses import replace
 
 from audit.report.pdf import pdf_available, report_pdf
+from audit.report.sample import sample_view
 from tests.support.programs import missing, program
-from tests.support.reports import BRAND, a_view, good_report
+from tests.support.reports import BRAND, CATALOG, a_view, good_report
 from tests.support.sites import serving
 
 
@@ -21,3 +22,9 @@ def test_the_pdf_holds_the_gated_report_and_fetches_nothing():
     text = " ".join(read.stdout.decode().split())
     assert view.domain in text
     assert "Copperfield Plumbing" in text
+
+
+def test_the_sample_prints_with_every_section():
+    if not pdf_available():
+        missing("WeasyPrint is not installed")
+    assert report_pdf(sample_view(CATALOG.wording("en")), BRAND).startswith(b"%PDF")
