@@ -26,6 +26,7 @@ _PLACE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Aa]round|[Ss]erving|[àÀ]|aux?|près de|sur) ([A-ZÀ-Ý][\w'’ -]+)"
 )
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Ý][\w'’-]+")
+_REGION_CODE = re.compile(r"(?<=[a-z] )[A-Z]{2,3}\b")
 _PLACE_CODE = re.compile(r"[a-z], [A-Z]{2}\b|\(\d{2,5}\)|\b\d{5}\b")
 
 
@@ -101,7 +102,8 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
     if _PLACE_CODE.search(start.headline) or not runs.isdisjoint(map(words_of, names)):
         return True
     areas = (" ".join(run) for run in runs if len("".join(run)) > 3 or run[0].isdigit())
-    if home and any(map(home.lies_in, areas)):
+    # Shorter words count only in capitals, or "in" would be Indiana.
+    if home and any(map(home.lies_in, (*areas, *_REGION_CODE.findall(start.headline)))):
         return True
     for written in _PLACE.findall(start.headline):
         named = written.split()

@@ -29,7 +29,9 @@ _HOUSE_NUMBER_FIRST = re.compile(
 )
 _STREET_BEFORE = re.compile(
     r"(?:(?i:stra(?:ß|ss)e|str\.|\Bweg|platz|gasse|allee|straat|\Blaan|gracht|gatan|\Bvej)"
-    rf"|\b(?:Via|Viale|Piazza|Corso|Calle|Avenida|Plaza|Rua) (?:\w+ ){{0,3}}{_NAME},) $"
+    rf"|\b(?:Via|Viale|Piazza|Corso|Calle|Avenida|Plaza|Rua) (?:\w+ ){{0,3}}{_NAME},"
+    # As in Belgium and Switzerland: "Rue du Lac 32".
+    rf"|\b(?:Rue|Avenue|Chemin|Chaussée|Boulevard|Quai) (?:[\w'’-]+ ){{0,3}}[A-ZÀ-Ý][\w'’-]+,?) $"
 )
 # What must come before each kind of postcode, and the postcode from its first digit on.
 _POSTCODES = tuple(

@@ -5,7 +5,7 @@ from audit.schema.profile import Profile, Reach, ReaderKind, Sector
 from tests.support.facts import a_site, verdict
 from tests.support.pages import measured
 
-LEEDS, NANTES = 2644688, 2990969
+LEEDS, NANTES, SYDNEY = 2644688, 2990969, 2147714
 
 
 def read_as(trade=None, sector=None, **picks):
@@ -15,6 +15,7 @@ def read_as(trade=None, sector=None, **picks):
 
 DENTIST = read_as("dentist", Sector.HEALTH, reach=Reach.LOCAL, town=LEEDS)
 PLUMBER = read_as("plumber", Sector.HOME_TRADES, reach=Reach.LOCAL, town=NANTES)
+ROOFER = read_as("roofer", Sector.HOME_TRADES, reach=Reach.LOCAL, town=SYDNEY)
 RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
 
 
@@ -29,6 +30,8 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (DENTIST, "Mill House - Official Website", "Feel confident", "neither"),
         (PLUMBER, "Martin Plomberie", "Partout en Loire-Atlantique", "both"),
         (PLUMBER, "Martin Plomberie", "Depuis 1998", "no_place"),
+        (ROOFER, "Mill Roofers, all over NSW", "Welcome", "both"),
+        (ROOFER, "Mill Roofers Pty LTD", "Welcome", "no_place"),
         (RESTAURANT, "Giorgina, a family restaurant", "Our restaurant", "no_place"),
         (RESTAURANT, "A restaurant in Little Nowhere", "Welcome", "both"),
         (read_as(), "Mill and Daughters", "Your dream, beautifully made", "no_trade"),

@@ -17,6 +17,7 @@ PAIRS = {
         ("Portland, OR 97224", "We cover 48201, 48202"),
         ("10115 Berlin", "10000 Happy Customers"),
         ("Hauptstraße 5", "<a href='https://maps.google.com/?daddr=York'>Directions</a>"),
+        ("Rue du Lac 32", "Rue piétonne depuis 1998"),
         ("Via Roma, 12", "Via email, 12 times a year"),
     ],
     Sign.HOURS: [
