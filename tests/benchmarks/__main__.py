@@ -27,6 +27,8 @@ ROWS = {
         audits.busy_report_page,
         storage.rerender,
         storage.admin,
+        storage.client_page,
+        storage.prospects,
         commands.gate,
     )
 }

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 from sqlmodel import insert
 
-from audit.db.tables import Audit, Contact, Hit, Request, StoredReport, new_token, now
-from audit.db.url_tables import Site
-from tests.benchmarks.measuring import SITEAUDIT, cost_of, median_seconds
-from tests.support.service import Harness
+from audit.admin.clients import ClientSettings, save_client
+from audit.db.tables import Audit, ClientRun, Contact, Hit, Request, StoredReport, new_token, now
+from audit.db.url_tables import ProspectList, Site
+from tests.benchmarks.measuring import SITEAUDIT, cost_of, median_seconds, seconds
+from tests.support.service import SITE, Harness
 
 
 def fill(harness, numbers, *, with_reports):
@@ -72,3 +73,31 @@ def admin(_):
         f"{name} {large[name] / small[name]:.2f}x ({large[name] * 1000:.0f} ms)" for name in actions
     )
     yield f"100,000 audits against 1,000: {', '.join(ratios)}"
+
+
+def milliseconds_to_open(browser, path):
+    def opened():
+        assert browser.get(path).status_code == 200
+
+    return f"{median_seconds(opened, runs=21) * 1000:.0f} ms"
+
+
+def client_page(_):
+    harness = Harness()
+    client = save_client(harness.service, ClientSettings(SITE, "en", days=7, pages=25))
+    harness.finish(harness.rows(Audit)[0].id)
+    for _ in range(51):
+        harness.finish(*harness.days_pass(7))
+    taken = milliseconds_to_open(harness.admin(), f"/admin/clients/{client}")
+    yield f"A client's page after {len(harness.rows(ClientRun))} weekly runs: {taken}"
+
+
+def prospects(_):
+    harness = Harness()
+    browser, sites = harness.admin(), "\n".join(f"site{n}.example" for n in range(200))
+    upload = seconds(lambda: browser.post("/admin/prospects", sites=sites))
+    audits, [listed] = harness.rows(Audit), harness.rows(ProspectList)
+    for audit in audits:
+        harness.finish(audit.id)
+    table = milliseconds_to_open(browser, f"/admin/prospects/{listed.id}")
+    yield f"{len(audits)} prospects: queued in {upload:.2f} s, and their table opens in {table}"
