@@ -1,5 +1,6 @@
 """The command line, whole process, beside the fastest other auditor that we know."""
 
+import io
 import json
 import math
 import subprocess
@@ -8,13 +9,13 @@ from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
 
+from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.options import wording_in
 from audit.cli.run import Outputs, write_all
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
 from audit.report.brand import Brand
-from audit.schema.profile import Corrections
 from audit.settings import load_settings
 from tests.benchmarks.measuring import (
     SITEAUDIT,
@@ -121,14 +122,14 @@ def private_details(folder):
     wording = wording_in("en", settings)
     with real_site(folder, at_least=6000) as site:
         [audit] = audit_all(
-            [f"{site.origin}/"], settings, wording, pages=5000, ai=False, corrections=Corrections()
+            [ListedSite(f"{site.origin}/")], settings, wording, pages=5000, ai=False
         )
     assert len(audit.view.report.pages) == 5000
     for field in ("details_file", "csv_file", "pages_csv_file"):
         file = Path(field)
         outputs = Outputs(**{field: file})
         write = partial(write_all, [audit], outputs, Brand.of(settings), wording, several=False)
-        with redirect_stdout(None):
+        with redirect_stdout(io.StringIO()):
             taken = median_seconds(write, runs=3)
         yield f"5,000 pages, {field}: {taken:.2f} s, {file.stat().st_size / 1e6:.1f} MB"
 
