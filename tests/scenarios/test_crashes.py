@@ -1,6 +1,7 @@
 """Real processes, killed with SIGKILL at each stage, on SQLite and on PostgreSQL."""
 
 import itertools
+import re
 import resource
 import threading
 from collections import Counter
@@ -9,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 from sqlmodel import func, select
 
-from audit.db.tables import Audit, Spend, State, TrailStep
+from audit.db.tables import Audit, ClientRun, Spend, State, TrailStep
 from tests.support.mail import OPERATOR, inbox
 from tests.support.models import stand_in
 from tests.support.plumber import PLUMBER_SITE
@@ -115,6 +116,24 @@ def test_an_audit_killed_at_every_stage_finishes_and_repeats_no_finished_step(wo
     assert sum(row.micro_dollars for row in harness.rows(Spend)) >= recorded * (12 + 7) / 12
 
 
+def test_a_clients_run_that_is_killed_happens_once_and_repeats_no_finished_ask(world, open_harness):
+    harness = open_harness(allow_networks="127.0.0.0/8")
+    form = {"url": world.site.origin, "pages": "10", "schedule": "weekly", "language": "en"}
+    admin = harness.admin()
+    cost = re.search(r'name="save" value="(\d+)"', admin.post("/admin/clients/new", **form).text)
+    admin.post("/admin/clients/new", save=cost[1], **form)
+
+    assistant, first = world.snag("assistant", lets_through=5), world.work()
+    eventually(lambda: finished_asks(harness) == 5 and world.calls()["assistant"] == 12)
+    first.kill()
+    assistant.released.set()
+    world.work()
+
+    eventually(lambda: harness.rows(ClientRun))
+    assert [audit.state for audit in harness.rows(Audit)] == [State.PUBLISHED]
+    assert (len(harness.rows(ClientRun)), world.calls()["assistant"]) == (1, 12 + 7)
+
+
 def test_a_resumed_audit_that_the_budget_cannot_cover_goes_on_without_assistants(world):
     world.settings["SITEAUDIT_DAILY_BUDGET"] = "0.4"
     extractor, first = world.snag("extractor"), world.serve()
@@ -210,7 +229,7 @@ def test_a_second_process_runs_no_job_twice_and_takes_over_from_one_that_dies(wo
     if not harness.database.file:
         second.wait_for("Running jobs")
     assert not Visitor(second.origin).get(f"{second.origin}{path}/progress").json()["finished"]
-    assert (world.calls()["reader"], world.calls()["assistant"]) == (1, 12)
+    assert (world.calls()["reader"], world.calls()["assistant"]) == (1, 12 + 7)
     first.kill()
     extractor.released.set()
 
