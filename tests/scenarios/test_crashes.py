@@ -229,7 +229,7 @@ def test_a_second_process_runs_no_job_twice_and_takes_over_from_one_that_dies(wo
     if not harness.database.file:
         second.wait_for("Running jobs")
     assert not Visitor(second.origin).get(f"{second.origin}{path}/progress").json()["finished"]
-    assert (world.calls()["reader"], world.calls()["assistant"]) == (1, 12 + 7)
+    assert (world.calls()["reader"], world.calls()["assistant"]) == (1, 12)
     first.kill()
     extractor.released.set()
 
