@@ -184,7 +184,8 @@ def _announce_to_the_untold(service: Service, session: Session, audit: Audit) ->
 def _is_sign_of_injection(event: Event) -> bool:
     if isinstance(event, Cleaning):
         return bool(event.hidden_instructions or event.tag_characters)
-    return isinstance(event, GateDecision) and event.rule not in (None, Rule.UNMODERATED)
+    innocent = (None, Rule.UNMODERATED, Rule.DOMAIN)
+    return isinstance(event, GateDecision) and event.rule not in innocent
 
 
 def _why_incomplete(report: Report, events: Sequence[Event]) -> str | None:

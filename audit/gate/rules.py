@@ -28,6 +28,7 @@ _MARKUP = (
     # Calls, commands, and breaking out of a CSV cell
     r"|\w\(\)|[A-Z]{3}\([\w\"]|\bcmd ?/|\",\S|,\"|[,\"][+-]\w"
 )
+_BARE_DOMAIN = r"(?:[\w-]+\.)+[^\W\d]+"
 _CREDENTIAL = r"(?i:\b(?:password|passwort|mot de passe|contrasena|api[ -]key|token|secret))"
 _SECRET = (
     # Case and digits that change as they do in no word
@@ -53,6 +54,8 @@ class Rule(StrEnum):
     MARKUP = auto()
     FLOOD = auto()
     MAIL_ADDRESS = auto()
+    # A name that is only a domain. Unlike a link among other words, it is often honest.
+    DOMAIN = auto()
     LINK = auto()
     PHONE_NUMBER = auto()
     HANDLE = auto()
@@ -118,7 +121,7 @@ def _judge_wording(field: TextField, text: str) -> Rule | None:
     if links.holds_mail_address(text):
         return Rule.MAIL_ADDRESS
     if links.holds_link(text):
-        return Rule.LINK
+        return Rule.DOMAIN if re.fullmatch(_BARE_DOMAIN, text) else Rule.LINK
     if numbers.holds_phone_number(field, text):
         return Rule.PHONE_NUMBER
     if re.search(_FLOOD, lowered) or max(Counter(words).values()) > MOST_REPEATS[field]:

@@ -117,6 +117,7 @@ class Identity(Record):
     full_names: tuple[Digest, ...] = ()
     # Where its pages are: see `scope_keys`.
     sites: tuple[Digest, ...] = ()
+    # The `host_key` of each place that leads to its pages.
     domains: tuple[Digest, ...] = ()
 
 
@@ -125,8 +126,13 @@ def identity_of(
     final_url: str,
     own_names: Iterable[str],
     generic_words: Collection[str] = (),
+    *,
+    via: Iterable[str] = (),
 ) -> Identity:
-    """`generic_words` are those of its trade and town, which any rival may use as well."""
+    """`generic_words` are those of its trade and town, which any rival may use as well.
+
+    `via` is the redirects on the way. A source there leads to the site, but gives it no name.
+    """
     trade_words = {word for phrase in generic_words for word in words_of(phrase)} - _FILLERS
     trade_words |= {"".join(words_of(phrase)) for phrase in generic_words} - _FILLERS - {""}
     generic = trade_words | _FILLERS
@@ -142,7 +148,7 @@ def identity_of(
         names=tuple(sorted(full | short)),
         full_names=tuple(sorted(full)),
         sites=tuple(sorted(digest(scope) for scope in scopes if scope)),
-        domains=tuple(sorted(set(map(host_key, urls)))),
+        domains=tuple(sorted(set(map(host_key, (*urls, *via))))),
     )
 
 

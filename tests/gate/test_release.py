@@ -54,7 +54,7 @@ def test_each_layer_drops_its_text_and_the_trail_says_which(gate, moderation, ba
     barred.add(fingerprint("Barred"))
     texts = ["Alba", "zorvex.com", "Barred", "Vile"]
     assert gate.admit(NAME, texts) == [ALBA, None, None, None]
-    assert [note.rule for note in notes] == [None, "link", "quarantined", "flagged"]
+    assert [note.rule for note in notes] == [None, "domain", "quarantined", "flagged"]
     assert [note.text for note in notes] == [digest(text) for text in texts]
     assert moderation.batches == [["Alba", "Vile"]]
 

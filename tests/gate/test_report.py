@@ -30,7 +30,7 @@ def test_each_text_is_judged_by_the_rules_of_its_field():
     gate = Gate(MemoryVerdicts(), moderate=lambda texts: [True] * len(texts))
     gate.moderate_again(screened_in(a_report()), afresh=False)
     released = release_report(a_report(), gate)
-    assert released.withheld == {LINK: Rule.LINK}
+    assert released.withheld == {LINK: Rule.DOMAIN}
     assert released.passed == {ASKED, ALBA, RIVAL}
 
 

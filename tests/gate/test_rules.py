@@ -24,8 +24,9 @@ BAD_NAMES = {
     Rule.MARKUP: ["- Zorvex", "+SUM(A1)", "1. Zorvex", "Zorvex %d", "Zorvex $(id)", 'Zorvex",+A1'],
     Rule.FLOOD: ["Zorvexxxxx", "Buy Buy Buy Buy", "Zorvex  Ltd", "Z o r v e x Ltd", "Zorvex!!!!"],
     Rule.MAIL_ADDRESS: ["aide arobase zorvex", "help (at) zorvex", "zorvex at gmail"],
+    Rule.DOMAIN: ["zorvex.com", "Zorvex.Shop", "ZORVEX.PLUMBING", "zorvex.madeup", "зорвекс.рф"],
     Rule.LINK: [
-        *("zorvex.com", "Zorvex.Shop", "ZORVEX.PLUMBING", "zorvex.madeup", "зорвекс.рф", "t.me/zv"),
+        *("t.me/zv", "Pay at zorvex.com"),
         *(
             "zorvex .shop",
             "Zorvex. Com",

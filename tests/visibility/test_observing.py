@@ -73,3 +73,10 @@ def test_a_rivals_site_is_known_by_its_link_or_by_a_domain_of_its_name(text, cit
     apex = identity_of("https://apex.example", "https://apex.example", [])
     bolt, _ = judge(seen.observation, seen.urls, apex, "openai").answer.mentions
     assert bolt.site == (site and owner_key(site))
+
+
+def test_a_domain_that_redirects_on_the_way_reads_the_site_and_does_not_name_it():
+    site = identity_of("https://old.example", "https://new.example", [], via=["http://hop.example"])
+    seen = observed("Try Hop.", ["Hop"], cited=["https://hop.example/offer"])
+    answer = judge(seen.observation, seen.urls, site, "openai").answer
+    assert (answer.read_site, answer.named) == (True, False)

@@ -1,30 +1,25 @@
-"""Refuses an operator's wording folder that would break a page or silently lose a sentence.
+"""What each section of an operator's wording may hold, taken from the catalog that we ship.
 
-Each section has a shape, taken from the catalog that we ship. An override may fill in any part of
-it, and may add trades, services, qualities, question patterns, groups, advice and languages.
+An override may fill in any part of a section, and may add trades, services, qualities, question
+patterns, groups, advice and languages.
 """
 
 import difflib
-import glob
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from importlib.resources import files
-from pathlib import Path
+from functools import partial
 from string import Formatter
 from typing import Any
 
-import rtoml
 from babel import Locale, localedata
 
+from audit.catalog_validation.key_lines import KeyPath
 from audit.schema.profile import MOST_QUALITIES, MOST_TRADES, Audience, Need, Sector
 from audit.schema.site import Platform
 from audit.schema.visibility import Intent
 from audit.wording import Catalog, Table
 
-KeyPath = tuple[str, ...]
 # Yields what is wrong with one value.
 Rule = Callable[[Any], Iterator[str]]
 
@@ -32,42 +27,6 @@ Rule = Callable[[Any], Iterator[str]]
 _NEW_KEY = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _QUESTION_BLANKS = ("trade", "a_trade", "trades", "need", "where", "place", "gender")
 _SERVICE_BLANKS = ("service", "bare_service")
-
-
-def problems_in(folder: Path) -> list[str]:
-    """Every problem, each as `FILE:LINE: KEY: what is wrong`."""
-    sections = {Path(each.name).stem for each in files("audit.catalog").iterdir()}
-    sections.difference_update(("__init__", "__pycache__"))
-    problems: list[str] = []
-    parsed: list[_File] = []
-    # Path.rglob would not follow a link to a folder, as the catalog does.
-    names = glob.glob("**/*.toml", root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207
-    for name in sorted(names):
-        path, section = folder / name, Path(name).parts[0].removesuffix(".toml")
-        # Hidden folders belong to git or to a mounted volume, and the catalog never reads them.
-        if section.startswith(".") or path.is_dir():
-            continue
-        if section not in sections:
-            problems.append(f"{path}:1: {section}: unknown section{_hint(section, sections)}")
-        elif isinstance(file := _read(path, section), _File):
-            parsed.append(file)
-        else:
-            problems.append(file)
-    shapes = _Shapes(parsed)
-    for file in parsed:
-        is_defined = partial(shapes.is_defined, file.section)
-        found = list(_problems(file.table, shapes.of(file.section), (), is_defined))
-        lines = _key_lines(file.text) if found else {}
-        problems += (_line(file.path, lines[keys], keys, problem) for keys, problem in found)
-    return problems
-
-
-@dataclass(frozen=True)
-class _File:
-    path: Path
-    section: str
-    text: str
-    table: Table
 
 
 @dataclass(frozen=True)
@@ -95,17 +54,21 @@ def _problems(
             if inner_shape := shape.keys.get(key) or shape.other(key):
                 yield from _problems(inner, inner_shape, (*path, key), is_defined)
             else:
-                yield (*path, key), f"unknown key{_hint(key, shape.keys)}"
+                yield (*path, key), f"unknown key{hint(key, shape.keys)}"
 
 
-class _Shapes:
+class Shapes:
     """What each section may hold. Of our own catalog, only the sections in use are read."""
 
-    def __init__(self, overrides: list[_File]) -> None:
+    def __init__(self, overrides: Sequence[tuple[str, Table]]) -> None:
+        """Each of the operator's files, with its section."""
         self._shipped = Catalog().section
         self._overrides = overrides
 
-    def of(self, section: str) -> Shape:
+    def problems(self, section: str, table: Table) -> Iterator[tuple[KeyPath, str]]:
+        return _problems(table, self._of(section), (), partial(self._is_defined, section))
+
+    def _of(self, section: str) -> Shape:
         if section == "questions":
             return self._questions()
         if section == "typography":
@@ -127,23 +90,23 @@ class _Shapes:
         entry_shape = {"checks": self._check, "places": _place}.get(section, _entry)
         return _TableShape({key: entry_shape(each) for key, each in self._shipped(section).items()})
 
-    def is_defined(self, section: str, path: KeyPath) -> bool:
+    def _is_defined(self, section: str, path: KeyPath) -> bool:
         return path[-1] in self._keys(section, *path[:-1])
 
     def _keys(self, section: str, *path: str) -> set[str]:
         """The keys of that table, once the operator's files are laid over ours."""
-        tables = [each.table for each in self._overrides if each.section == section]
+        tables = [table for name, table in self._overrides if name == section]
         tables.append(self._shipped(section))
         for step in path:
             tables = [each[step] for each in tables if isinstance(each.get(step), dict)]
         return {key for table in tables for key in table}
 
-    @cached_property
+    @property
     def _languages(self) -> list[str]:
         """Those that we ship. Something new must be worded in all of them."""
         return list(self._shipped("questions")["grammar"])
 
-    @cached_property
+    @property
     def _kind(self) -> Rule:
         return _one_of({trade["kind"] for trade in self._shipped("trades").values()})
 
@@ -237,7 +200,7 @@ class _Shapes:
         required = ["intent", *self._languages]
 
         def pattern(key: str) -> Shape:
-            about_a_service = self.is_defined("questions", ("patterns", key, "service"))
+            about_a_service = self._is_defined("questions", ("patterns", key, "service"))
             blanks = _QUESTION_BLANKS + (_SERVICE_BLANKS if about_a_service else ())
             return _per_language(lambda _: _template(blanks), fields, required)
 
@@ -384,7 +347,7 @@ def _one_of(choices: Collection[str]) -> Rule:
     def rule(value: Any) -> Iterator[str]:
         yield from _text(value)
         if isinstance(value, str) and value not in choices:
-            yield f"unknown value {value!r}{_hint(value, choices)}"
+            yield f"unknown value {value!r}{hint(value, choices)}"
 
     return rule
 
@@ -400,72 +363,7 @@ def _list_of(item: Rule) -> Rule:
     return rule
 
 
-def _hint(word: str, known: Collection[str]) -> str:
+def hint(word: str, known: Collection[str]) -> str:
     if close := difflib.get_close_matches(word, known, n=1):
         return f"; did you mean {close[0]}?"
     return f"; expected one of {', '.join(sorted(known))}" if 0 < len(known) <= 12 else ""
-
-
-def _read(path: Path, section: str) -> _File | str:
-    """The file, or the problem that keeps it from being read."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return _File(path, section, text, rtoml.loads(text))
-    except OSError as error:
-        return _line(path, 1, (), f"cannot be read: {error.strerror}")
-    except UnicodeDecodeError as error:
-        text = error.object.decode(errors="replace")
-        number, problem = error.object.count(b"\n", 0, error.start) + 1, "is not saved as UTF-8"
-    except rtoml.TomlParsingError as error:
-        found = re.search(r" at line (\d+)", str(error))
-        number, problem = int(found[1]) if found else 1, f"is not valid TOML: {error}"
-    return _line(path, number, _key_at(text, number), problem)
-
-
-def _line(path: Path, number: int, keys: KeyPath, problem: str) -> str:
-    parts = (f"{path}:{number}", ".".join(keys), problem)
-    # A key or a placeholder may itself hold a line break.
-    return " ".join(": ".join(filter(None, parts)).splitlines())
-
-
-def _statements(lines: list[str]) -> Iterator[tuple[int, str, str]]:
-    """Each statement's first line number, table header and text. The last may be broken.
-
-    TOML parsers keep no positions, so a statement is the fewest lines that parse by themselves.
-    """
-    header, start = "", 0
-    for end in range(1, len(lines) + 1):
-        statement = "\n".join(lines[start:end]) + "\n"
-        is_header = statement.lstrip().startswith("[")
-        if _parsed(statement) is not None or end == len(lines):
-            yield start + 1, "" if is_header else header, statement
-            header, start = statement if is_header else header, end
-
-
-def _key_lines(text: str) -> dict[KeyPath, int]:
-    lines: dict[KeyPath, int] = {}
-    for number, header, statement in _statements(text.split("\n")):
-        for path in _key_paths(_parsed(header + statement) or {}):
-            lines.setdefault(path, number)
-    return lines
-
-
-def _key_at(text: str, number: int) -> KeyPath:
-    """The key whose statement reaches that line, even if its value is broken."""
-    *_, (_, header, statement) = _statements(text.split("\n")[:number])
-    key = statement.partition("=")[0]
-    table = _parsed(f"{header}{key}= 0") or _parsed(header + statement) or _parsed(header)
-    return max(_key_paths(table or {}), key=len, default=())
-
-
-def _key_paths(table: Table) -> Iterator[KeyPath]:
-    for key, value in table.items():
-        yield (key,)
-        if isinstance(value, dict):
-            yield from ((key, *path) for path in _key_paths(value))
-
-
-def _parsed(text: str) -> Table | None:
-    with suppress(rtoml.TomlParsingError):
-        return rtoml.loads(text)
-    return None
