@@ -15,7 +15,7 @@ from audit.logs import log, set_up_logging
 from audit.report.pdf import pdf_available
 from audit.service import Service, open_service, require_base_url
 from audit.settings import load_settings
-from audit.web.app import MOST_REQUEST_BYTES, create_app
+from audit.web.app import MOST_UPLOAD_BYTES, create_app
 from audit.web.reports import PDFS_AT_ONCE
 
 # A page view asks for the interpreter dozens of times, and by default waits 5 ms behind a busy job.
@@ -43,7 +43,7 @@ def serve(port: int, host: str, no_worker: bool) -> None:
             threads=PDFS_AT_ONCE + _THREADS_FOR_PAGES,
             connection_limit=1000,
             asyncore_use_poll=True,
-            max_request_body_size=2 * MOST_REQUEST_BYTES,
+            max_request_body_size=MOST_UPLOAD_BYTES,
             # The application decides which proxies to trust.
             clear_untrusted_proxy_headers=False,
         )

@@ -140,8 +140,9 @@ class Fetcher:
         # Cookies last for one chain, so that no page depends on which was read before it.
         cookies = RequestsCookieJar()
         hop = url
+        via: tuple[str, ...] = ()
         for redirects in range(self.limits.redirects + 1):
-            reply = Reply(url, normalise(hop) or hop if redirects else url, redirects)
+            reply = Reply(url, normalise(hop) or hop if redirects else url, redirects, via=via)
             seconds = min(ends - self._server_clock(), self._deadline - time.monotonic())
             timeout = (min(patience * self.limits.connect_seconds, seconds), seconds)
             self._exchange(hop, ask, reply, cookies, timeout)
@@ -152,8 +153,9 @@ class Fetcher:
             target = resolve(hop, location.strip(), keep_tracking=True)
             if not location or not target:
                 break
+            via += (hop,)
             if not ask.follow(target):
-                return Reply(url, target, redirects + 1, reply.status)
+                return Reply(url, target, redirects + 1, reply.status, via=via)
             hop = target
         reply.failure = Failure.BAD_REDIRECT
         return reply

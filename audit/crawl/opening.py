@@ -8,6 +8,7 @@ from audit.crawl.robots import Robots, ask_for_robots, is_kept_from_us
 from audit.crawl.urls import has_public_name, normalise, origin, with_other_host, with_other_scheme
 from audit.isolation.pool import Lane
 from audit.schema.site import Failure
+from audit.site import owner_key
 
 
 def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
@@ -35,11 +36,17 @@ def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
 
 
 def open_as_guest(url: str, fetcher: Fetcher, lane: Lane) -> tuple[Reply, Future[Reply]]:
-    """For a site whose owner asked for nothing: each step waits for its own robots.txt."""
+    """For a site whose owner asked for nothing: each step waits for its own robots.txt.
+
+    A redirect to another owner's site is not followed, as its visits are counted apart.
+    """
     ask = Ask(fetcher.limits.page_bytes, is_page=True, follow=lambda _: False)
     robots: dict[str, Future[Reply]] = {}
     hop = url
     for redirects in range(fetcher.limits.redirects + 1):
+        if redirects and owner_key(hop) != owner_key(url):
+            page = Reply(url, hop, redirects, failure=Failure.BAD_REDIRECT)
+            break
         if origin(hop) not in robots:
             robots[origin(hop)] = ask_for_robots(hop, fetcher)
         rules = robots[origin(hop)].result()

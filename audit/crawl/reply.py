@@ -121,6 +121,8 @@ class Reply:
     seconds: float = 0
     certificate: Certificate | None = None
     fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    # The addresses that were asked for on the way to `url`.
+    via: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:

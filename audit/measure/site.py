@@ -30,6 +30,7 @@ from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Sample
 from audit.schema.site import Failure
+from audit.site import owner_key
 
 _MOST_REFRESHES = 2
 _WORDS_IN_A_LOGIN, _LINKS_IN_A_LOGIN = 40, 5
@@ -146,11 +147,15 @@ def _enter(url: str, fetcher: Fetcher, lane: Lane, *, as_guest: bool = False) ->
     for _ in range(_MOST_REFRESHES):
         if not (page and (target := signpost_target(page))):
             break
+        if as_guest and owner_key(target) != owner_key(typed):
+            page, reply.failure = None, Failure.BAD_REDIRECT
+            break
         ask = Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True)
         onward = open_as_guest(target, fetcher, lane)[0] if as_guest else fetcher.get(target, ask)
         if not (onward_page := measure_start_page(lane, onward)):
             break
         onward.asked, onward.redirects = first.asked, reply.redirects + onward.redirects + 1
+        onward.via = (*reply.via, reply.url, *onward.via)
         reply, page = onward, onward_page
     if page and _is_only_a_login(page):
         page, reply.failure = None, Failure.LOGIN
