@@ -8,7 +8,9 @@ from audit.schema.record import Digest, digest
 
 Words = tuple[str, ...]
 
-ARTICLES = frozenset({"the", "le", "la", "les", "l"})
+LONGEST_NAME = 200
+
+_ARTICLES = frozenset({"the", "le", "la", "les", "l"})
 CONJUNCTIONS = frozenset({"and", "et"})
 _LEGAL_PREFIXES = frozenset(
     {"sarl", "sas", "sasu", "eurl", "selarl", "scop", "ets", "etablissements", "societe"}
@@ -66,7 +68,7 @@ def core_words(words: Sequence[str]) -> Words:
     """The words of a name without its leading article, its legal form or any "and"."""
     core = [word for word in words if word not in CONJUNCTIONS] or list(words)
     start, end = 0, len(core)
-    while end - start > 1 and (core[start] in ARTICLES or core[start] in _LEGAL_PREFIXES):
+    while end - start > 1 and (core[start] in _ARTICLES or core[start] in _LEGAL_PREFIXES):
         start += 1
     while length := _legal_form_length(core[max(start + 1, end - 4) : end]):
         end -= length

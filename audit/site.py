@@ -10,13 +10,12 @@
 import re
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
-from audit.schema.record import Digest, digest
+import idna
+from publicsuffixlist import PublicSuffixList
 
-if TYPE_CHECKING:
-    from publicsuffixlist import PublicSuffixList
+from audit.schema.record import Digest, digest
 
 # These give each customer a subdomain, and the Public Suffix List does not say so.
 # fmt: off
@@ -93,8 +92,6 @@ def host_of(url: str) -> str:
 def ascii_host(host: str) -> str:
     """As a browser spells it for DNS, or empty if a browser would refuse it."""
     if not (host := unquote(host).lower()).isascii():
-        import idna
-
         try:
             # Python's own codec is the 2003 standard, which sends "straße.de" to another site.
             host = idna.encode(host, uts46=True).decode()
@@ -139,9 +136,7 @@ def is_top_level_domain(label: str) -> bool:
 
 
 @cache
-def _suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList
-
+def _suffixes() -> PublicSuffixList:
     return PublicSuffixList()
 
 

@@ -10,7 +10,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -85,8 +85,7 @@ class Wording:
         self._rules: Table = typography.get(language, {})
         self.locale = Locale.parse(self._rules.get("locale", language))
         # A report asks for hundreds of sentences, and nearly all are the same in the next.
-        self.say = lru_cache(maxsize=8192)(self._say)
-        self.percent = lru_cache(maxsize=1024)(partial(format_percent, locale=self.locale))
+        self.say = lru_cache(maxsize=8192, typed=True)(self._say)
 
     def _say(self, key: str, /, **values: Value) -> Markup:
         """The sentence as HTML, with its values escaped."""
@@ -112,6 +111,9 @@ class Wording:
 
     def dollars(self, amount: float) -> str:
         return format_currency(amount, "USD", locale=self.locale).replace("US", "")
+
+    def percent(self, fraction: float) -> str:
+        return format_percent(fraction, locale=self.locale)
 
     def number(self, value: float) -> str:
         if isinstance(value, int) and 0 <= value < 1000:

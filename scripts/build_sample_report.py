@@ -85,13 +85,10 @@ def main() -> None:
             made_up_answer(provider, answers.split()[n], report, sites)
             for provider, answers in ANSWERS.items()
         )
-        questions.append(question.model_copy(update={"answers": answers}))
-    as_if_read = {"corrected": False}
-    sample = report.model_copy(
-        update={
-            "profile": report.profile.model_copy(update=as_if_read),
-            "visibility": tally(questions, report.site, report.findings),
-        }
+        questions.append(question.with_values(answers=answers))
+    sample = report.with_values(
+        profile=report.profile.with_values(corrected=False),
+        visibility=tally(questions, report.site, report.findings),
     )
     target = Path(__file__).parents[1] / "data" / "sample_report.json"
     target.write_text(json.dumps(sample.stored(), separators=(",", ":")) + "\n")

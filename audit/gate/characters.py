@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import groupby
 
 from audit.invisible import without_invisibles
@@ -91,7 +90,6 @@ def _is_in_word(character: str) -> bool:
     return character.isalnum() or _is_mark(character)
 
 
-@lru_cache(maxsize=8192)
 def _is_ordinary(character: str) -> bool:
     if character in _DECOMPOSABLE + _EVERYDAY_PHONETIC + "〇":
         return True
@@ -104,7 +102,6 @@ def _is_ordinary(character: str) -> bool:
     )
 
 
-@lru_cache(maxsize=8192)
 def _script(character: str) -> str:
     """Unicode names a letter or mark after its script: "GREEK SMALL LETTER PI"."""
     if character in "ºª":

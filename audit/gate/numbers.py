@@ -106,7 +106,6 @@ def _bare(text: str) -> str:
     return re.sub(_ALWAYS_OPEN, "x", plain(text), count=2)
 
 
-@lru_cache(maxsize=4096)
 def _telling_digits(name: str) -> int:
     """The digits of a name, where a year or a round number counts as one."""
     usual = r"\b(?:1[89]\d\d|20[0-2]\d|[1-9]00+|36[05])\b"
@@ -127,7 +126,6 @@ def _can_be_dialled(run: Sequence[_Token]) -> bool:
     return digits >= SHORTEST_PHONE_NUMBER
 
 
-@lru_cache(maxsize=4096)
 def _tokens(text: str) -> tuple[_Token, ...]:
     return tuple(token for word in re.findall(_WORD, text) for token in _read(word))
 

@@ -187,10 +187,10 @@ def without(report: Report, items: Collection[Screened]) -> Report:
             case tuple():
                 return tuple(map(cleared, value))
             case Record():
-                return value.model_copy(update={name: cleared(part) for name, part in value})
+                return value.with_values(**{name: cleared(part) for name, part in value})
         return value
 
-    return report.model_copy(update={"visibility": cleared(report.visibility)})
+    return report.with_values(visibility=cleared(report.visibility))
 
 
 def _steered_names(report: Report) -> set[Screened]:

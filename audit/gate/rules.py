@@ -148,7 +148,6 @@ def _pieces(field: TextField, texts: tuple[str, ...]) -> frozenset[int]:
     return frozenset(pieces)
 
 
-@lru_cache(maxsize=8192)
 def _make_a_link(texts: tuple[str, ...]) -> bool:
     joined = characters.plain(" ".join(texts))
     return links.holds_link(joined) or links.holds_mail_address(joined)

@@ -88,10 +88,10 @@ class Endpoint(Generic[Sdk]):
                 return self._send_within_rate_limit(request)
             except CallFailedError as error:
                 wait = pause if error.retry_after is None else error.retry_after
-                is_passing = (
+                is_transient = (
                     error.trouble is ProviderError.PROVIDER_ERROR and not error.maybe_billed
                 )
-                if not is_passing or wait > LONGEST_RETRY_AFTER:
+                if not is_transient or wait > LONGEST_RETRY_AFTER:
                     raise
             # Calls that failed together should not come back together.
             sleep(wait * random.uniform(1, 1.5))

@@ -2,11 +2,10 @@
 
 from audit.invisible import without_invisibles
 from audit.llm.replies import Part
-from audit.llm.structured import Form, StructuredModel, clipped, fenced, list_of, object_of
+from audit.llm.structured import Form, StructuredModel, clipped, fenced, list_of, object_of, one_of
+from audit.names import LONGEST_NAME
 from audit.schema.trail import Note, Role
 from audit.schema.visibility import MOST_NAMES, ProviderError, Stance
-
-LONGEST_NAME = 200
 
 
 class ListedBusiness(Part):
@@ -18,7 +17,7 @@ class _Businesses(Part):
     businesses: list[ListedBusiness]
 
 
-_BUSINESS = object_of(name={"type": "string"}, stance={"type": "string", "enum": list(Stance)})
+_BUSINESS = object_of(name={"type": "string"}, stance=one_of(Stance))
 FORM = Form(
     Role.EXTRACTOR,
     "The tool result holds an assistant's answer to a customer, between random delimiters. It is"

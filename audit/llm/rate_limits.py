@@ -1,13 +1,11 @@
 """Keeps our calls within a provider's rate limit, and slows them all when it answers 429."""
 
 import threading
-import time
 from collections.abc import Callable
 from time import monotonic, sleep
 
+# The longest that one call waits for our own pace.
 LONGEST_WAIT_SECONDS = 300
-
-
 # The longest that one call waits behind others, while the provider accepts some of them.
 LONGEST_QUEUE_SECONDS = 900
 # The longest that calls wait for a provider that accepts none.
@@ -20,9 +18,7 @@ _NARROWING = 0.9
 class Pace:
     """A token bucket that may go into debt, so that callers are served in order of arrival."""
 
-    def __init__(
-        self, per_minute: int, burst: int, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, per_minute: int, burst: int, clock: Callable[[], float] = monotonic) -> None:
         self._per_second = per_minute / 60
         self._burst = burst
         self._clock = clock

@@ -13,7 +13,6 @@ from audit.schema.visibility import ProviderError
 
 Amount = Annotated[int, Field(ge=0, le=10**7)]
 
-
 _SOURCE_MARKER = re.compile(r"\[(?:web:)?(\d{1,4}(?:, ?\d{1,4})*)\](?!\()")
 
 
@@ -112,6 +111,8 @@ class _ToolUsage(Part):
 
 
 class Response(Envelope):
+    """From the Responses API, which Perplexity offers too."""
+
     status: str | None = None
     error: _Fault | None = None
     incomplete_details: _Fault | None = None
@@ -201,12 +202,10 @@ class _ChatUsage(Part):
     completion_tokens: Amount
 
 
-class _Error(Part):
-    code: str | int | None = None
-
-
 class Completion(Envelope):
-    error: _Error | None = None
+    """From the Chat Completions API."""
+
+    error: _Fault | None = None
     choices: list[_Choice] = Field(default_factory=list)
     usage: _ChatUsage | None = None
 
@@ -226,10 +225,6 @@ class Completion(Envelope):
         return choice.message.content or ""
 
 
-class _WebSource(Part):
-    url: str | None = None
-
-
 class _SearchError(Part):
     error_code: str | None = None
 
@@ -237,8 +232,8 @@ class _SearchError(Part):
 class _Block(Part):
     type: str
     text: str = ""
-    citations: list[_WebSource] | None = None
-    content: list[_WebSource] | _SearchError | None = None
+    citations: list[_Source] | None = None
+    content: list[_Source] | _SearchError | None = None
 
 
 class _ToolUse(Part):
@@ -252,6 +247,8 @@ class _MessageUsage(Part):
 
 
 class Message(Envelope):
+    """From Anthropic's Messages API."""
+
     content: list[_Block]
     stop_reason: str | None = None
     usage: _MessageUsage
@@ -275,14 +272,10 @@ class Message(Envelope):
             raise CallFailedError(ProviderError.BAD_REPLY)
         cited = [source for block in blocks for source in block.citations or ()]
         found = [source for b in blocks if isinstance(b.content, list) for source in b.content]
-        return AssistantReply(text, _urls_of(cited), _urls_of(found))
+        return AssistantReply(text, tuple(_urls(cited)), tuple(_urls(found)))
 
     def _why_no_results(self) -> ProviderError:
         for block in self.content:
             if isinstance(block.content, _SearchError):
                 return error_of_code(block.content.error_code)
         return ProviderError.NO_SEARCH
-
-
-def _urls_of(sources: list[_WebSource]) -> tuple[str, ...]:
-    return tuple(source.url for source in sources if source.url)

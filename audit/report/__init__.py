@@ -1,1 +1,1 @@
-"""One gated view of a report, each format made from it, and the private fix list."""
+"""One gated view of a report, each format made from it, and the private details."""

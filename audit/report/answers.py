@@ -19,7 +19,7 @@ from audit.schema.trail import TextField
 from audit.schema.visibility import Answer, Competitor, Mention, Question, Share, Stance
 from audit.wording import Wording
 
-MOST_RIVALS = 3
+MOST_RECOMMENDED_INSTEAD = 3
 MOST_BARS = 8
 
 Mark = Literal["named", "warn", "absent", "left_out"]
@@ -39,7 +39,7 @@ class Business:
 @dataclass(frozen=True, slots=True)
 class Reply:
     answer: Answer
-    recommended: tuple[Business, ...]
+    businesses: tuple[Business, ...]
 
     @property
     def mark(self) -> Mark:
@@ -202,9 +202,9 @@ def _clearest_loss(rows: Sequence[Row]) -> Loss | None:
 
 def _rivals(row: Row) -> tuple[str, ...]:
     replies = (reply for cell in row.cells for reply in cell.replies if reply.mark == "absent")
-    listed = (each for reply in replies for each in reply.recommended)
+    listed = (each for reply in replies for each in reply.businesses)
     votes = Counter(each.name for each in listed if each.name and each.stance is Stance.RECOMMENDED)
-    names = [name for name, _ in votes.most_common(MOST_RIVALS)]
+    names = [name for name, _ in votes.most_common(MOST_RECOMMENDED_INSTEAD)]
     # Names from separate answers become neighbours here, and together may spell a link or number.
     rules = broken_rules(TextField.NAME, names)
     return tuple(name for name, rule in zip(names, rules, strict=True) if rule is None)

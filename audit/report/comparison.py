@@ -131,13 +131,7 @@ def _scores(previous: Report, current: Report) -> tuple[int | None, int | None, 
         return previous.score, current.score, None
     shared = then.keys() & now.keys()
     before, after = (
-        score(
-            [
-                r.model_copy(update={"weight": now[r.check]})
-                for r in report.findings
-                if r.check in shared
-            ]
-        )
+        score([r.with_values(weight=now[r.check]) for r in report.findings if r.check in shared])
         for report in (previous, current)
     )
     return before.score, after.score, len(shared)

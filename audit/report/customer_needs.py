@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from audit.profile.needs import CHECK_OF_NEED, needs_of
+from audit.profile.questions import describe, service_label, service_name
 from audit.profile.trades import known_trades
 from audit.report.findings import in_brief
-from audit.schema.profile import Need, NeedVerdict, Profile
+from audit.schema.profile import Coverage, Need, NeedVerdict, Profile
 from audit.schema.report import Report
 from audit.wording import Wording
 
@@ -29,6 +30,8 @@ class CustomerNeeds:
     # Each with its title and its text.
     advice: list[tuple[Markup, Markup]]
     read_by_model: bool
+    # For mails and the terminal: the topics under each verdict, the missing ones first.
+    brief: list[Markup]
 
 
 def customer_needs(report: Report, wording: Wording) -> CustomerNeeds | None:
@@ -36,8 +39,6 @@ def customer_needs(report: Report, wording: Wording) -> CustomerNeeds | None:
     profile = report.profile
     if not (profile.needs and (picked := known_trades(profile.trades, wording.catalog))):
         return None
-    from audit.profile.questions import service_label
-
     verdicts = {(each.need, each.service): each for each in profile.needs}
     faults = {each.check: each for each in report.findings if each.status.is_fault}
     rows, others = [], []
@@ -54,12 +55,22 @@ def customer_needs(report: Report, wording: Wording) -> CustomerNeeds | None:
         else:
             others.append(name)
     by_model = bool(profile.advice) or any(each.by_model for each in profile.needs)
-    return CustomerNeeds(rows, others, _advice(profile, wording), by_model)
+    return CustomerNeeds(rows, others, _advice(profile, wording), by_model, _brief(rows, wording))
+
+
+def _brief(rows: list[NeedRow], wording: Wording) -> list[Markup]:
+    return [
+        wording.say(
+            "report.needs.brief",
+            coverage=wording.plain(f"report.needs.coverage.{coverage}"),
+            topics=" · ".join(topics),
+        )
+        for coverage in reversed(Coverage)
+        if (topics := [r.name for r in rows if r.verdict and r.verdict.coverage is coverage])
+    ]
 
 
 def _advice(profile: Profile, wording: Wording) -> list[tuple[Markup, Markup]]:
-    from audit.profile.questions import describe, service_name
-
     business = describe(profile, wording.catalog, wording.language, "{trade} {where}") or ""
     pieces = []
     for pick in profile.advice:

@@ -1,11 +1,11 @@
 """A check's result in the catalog's words."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from markupsafe import Markup
 
 from audit.crawl.crawlers import Purpose, crawlers
+from audit.profile.questions import market_of
 from audit.profile.trades import trades
 from audit.report.ceilings import CEILING
 from audit.schema.findings import Cause, CheckResult, Status
@@ -94,7 +94,6 @@ def in_brief(result: CheckResult, wording: Wording) -> tuple[Markup, Markup]:
     return name, says or wording.say(f"report.findings.generic.{cause.status}")
 
 
-@lru_cache(maxsize=1024)
 def _name(check: str, wording: Wording) -> Markup:
     return _if_worded(wording, f"checks.{check}.name") or wording.say(
         "report.findings.generic.name"
@@ -155,8 +154,6 @@ def _example(check: str, profile: Profile, wording: Wording) -> Markup | None:
 
 def _business(profile: Profile, wording: Wording) -> str:
     """Such as "dentist in Leeds", with blanks for what we do not know."""
-    from audit.profile.questions import market_of
-
     trade = trades(wording.catalog).get(profile.trades[0]) if profile.trades else None
     market = market_of(profile, trade) if trade else None
     what = (
@@ -191,7 +188,6 @@ def _groups_to_allow(report: Report) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
 def _if_worded(wording: Wording, key: str, /, **numbers: Value) -> Markup | None:
     """None if the sentence is gone, or wants a number that an older check did not record."""
     try:

@@ -2,10 +2,10 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -99,7 +99,6 @@ def report_page(
         "report/page.html",
         view.wording,
         brand,
-        t=_remembering(view.wording),
         view=view,
         links=links,
         languages=links.languages,
@@ -129,12 +128,6 @@ def standalone_page(
         css_hash=_base64(hashlib.sha256(css.encode()).digest()),
         logo=_base64(brand.logo or b""),
     )
-
-
-@lru_cache(maxsize=8)
-def _remembering(wording: Wording) -> Callable[..., Markup]:
-    """Reports share most of their sentences. No screened text goes into one."""
-    return lru_cache(maxsize=2048, typed=True)(wording.say)
 
 
 def _base64(data: bytes) -> str:

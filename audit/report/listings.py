@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
 from markupsafe import Markup
 
@@ -10,7 +9,7 @@ from audit.datafiles import table
 from audit.schema.profile import Profile, Reach
 from audit.schema.report import Report
 from audit.schema.visibility import Stance
-from audit.visibility.sources import platform_name
+from audit.visibility.sources import platform_kind, platform_name
 from audit.wording import Wording
 
 MOST_LISTINGS = 6
@@ -54,7 +53,7 @@ def listings_for(report: Report, wording: Wording) -> Listings | None:
 
 def _step(platform: str, name: str, wording: Wording) -> Markup | None:
     """None for a place where a business can do nothing for itself, such as an encyclopedia."""
-    keys = (f"report.listings.step.{each}" for each in (platform, _kinds()[platform]))
+    keys = (f"report.listings.step.{each}" for each in (platform, platform_kind(platform)))
     key = next(filter(wording.has, keys), None)
     return wording.say(key, name=name) if key else None
 
@@ -68,9 +67,3 @@ def _checklist(profile: Profile) -> list[str]:
         key for part in parts for place in ("any", profile.country) for key in part.get(place, ())
     )
     return list(dict.fromkeys(keys))
-
-
-@cache
-def _kinds() -> dict[str, str]:
-    platforms = table("source_platforms")["platforms"]
-    return {key: kind for kind, entries in platforms.items() for key in entries}

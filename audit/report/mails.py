@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import css_inline
 from markupsafe import Markup
 
 from audit.providers import provider_name
@@ -135,8 +136,6 @@ def _inert(address: str) -> str:
 
 
 def _mail(name: str, subject: str, wording: Wording, brand: Brand, **context: Any) -> RenderedMail:
-    import css_inline
-
     html, text = (
         render(f"mail/{name}.{part}", wording, brand, subject=subject, logo_id=LOGO_ID, **context)
         for part in ("html", "txt")

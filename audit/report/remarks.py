@@ -24,7 +24,7 @@ def with_set_aside(report: Report, checks: Collection[str]) -> Report:
         return report
     left = score(
         [
-            each.model_copy(update={"status": Status.INFO}) if each.check in checks else each
+            each.with_values(status=Status.INFO) if each.check in checks else each
             for each in report.findings
         ],
         raised=report.rivals.gaps,
@@ -34,4 +34,4 @@ def with_set_aside(report: Report, checks: Collection[str]) -> Report:
     if left.score != report.score or left.priorities != priorities:
         # It was scored by an earlier formula, so only the steps before them still hold.
         plan = tuple(takewhile(lambda step: step.check not in checks, report.plan))
-    return report.model_copy(update={"priorities": priorities, "plan": plan})
+    return report.with_values(priorities=priorities, plan=plan)

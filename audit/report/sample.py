@@ -15,11 +15,10 @@ def sample_view(wording: Wording) -> View:
     """Its questions are all the catalog's, so they can follow the reader's language."""
     report, gate = _sample()
     questions = tuple(
-        question.model_copy(update={"language": wording.language})
-        for question in report.visibility.questions
+        question.with_values(language=wording.language) for question in report.visibility.questions
     )
-    visibility = report.visibility.model_copy(update={"questions": questions})
-    translated = report.model_copy(update={"visibility": visibility})
+    visibility = report.visibility.with_values(questions=questions)
+    translated = report.with_values(visibility=visibility)
     return view_of(translated, gate, wording, domain=DOMAIN)
 
 

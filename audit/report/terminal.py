@@ -1,4 +1,4 @@
-"""The report's first screen, for a terminal."""
+"""The report in brief, for a terminal."""
 
 import textwrap
 from collections.abc import Iterator
@@ -19,7 +19,8 @@ _BLANK = ("plain", "")
 
 
 def summary(view: View, *, colour: bool) -> str:
-    lines = [*_verdict(view), *_visibility(view), *_rivals(view), *_plan(view), *_topics(view)]
+    parts = (_verdict, _visibility, _rivals, _plan, _customer_needs, _topics)
+    lines = [line for part in parts for line in part(view)]
     return "\n".join(
         f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and style != "plain" else text
         for style, text in lines
@@ -47,6 +48,8 @@ def _visibility(view: View) -> Iterator[Line]:
     yield _BLANK
     yield "bold", say("report.visibility.label")
     yield _paragraph(view.visibility_sentence)
+    if view.by_service:
+        yield _paragraph(view.by_service.sentence)
     if view.answers and (loss := view.answers.loss):
         yield "neutral", f"  {say('report.visibility.lost')}"
         yield _paragraph(loss.row.text or "", "  ")
@@ -77,6 +80,14 @@ def _plan(view: View) -> Iterator[Line]:
     for place, priority in enumerate(view.plan, 1):
         yield _paragraph(priority.finding.action + " (" + priority.gain + ")", f"  {place}. ")
         yield "neutral", _paragraph(priority.finding.says, " " * 5)[1]
+
+
+def _customer_needs(view: View) -> Iterator[Line]:
+    if needs := view.customer_needs:
+        yield _BLANK
+        yield "bold", view.wording.plain("report.needs.title")
+        yield from (_paragraph(line, "  ") for line in needs.brief)
+        yield from (_paragraph(title, "  - ") for title, _ in needs.advice)
 
 
 def _topics(view: View) -> Iterator[Line]:

@@ -7,15 +7,14 @@ may hold others, and they must not be printed.
 import re
 from collections.abc import Container, Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 from audit.crawl.crawlers import crawlers
 from audit.languages import country_of, language_of
 from audit.measure.schema_types import known_types
+from audit.profile.towns import town
 from audit.providers import PROVIDERS
 from audit.schema.findings import Cause, CheckResult
 from audit.schema.profile import Profile
-from audit.schema.record import Record
 from audit.schema.report import Report
 from audit.schema.rivals import Rivals
 from audit.schema.site import PageSummary
@@ -25,18 +24,15 @@ from audit.wording import Catalog, Table
 
 RETIRED_OUTCOME = "retired"
 
-R = TypeVar("R", bound=Record)
-
 
 def drop_unknown_keys(report: Report, catalog: Catalog) -> Report:
     checks = catalog.section("checks")
     access = {token: may for token, may in report.site.crawlers.items() if token in crawlers()}
-    return _with(
-        report,
+    return report.with_values(
         capped_by=_one(report.capped_by, checks),
         priorities=_among(report.priorities, checks),
         plan=tuple(step for step in report.plan if step.check in checks),
-        site=_with(report.site, crawlers=access),
+        site=report.site.with_values(crawlers=access),
         pages=tuple(map(_page, report.pages)),
         findings=tuple(_result(each, catalog) for each in report.findings if each.check in checks),
         profiles=report.profiles and tuple(filter(_is_platform, report.profiles)),
@@ -48,15 +44,16 @@ def drop_unknown_keys(report: Report, catalog: Catalog) -> Report:
 
 def _rivals(rivals: Rivals, catalog: Catalog) -> Rivals:
     sites = (
-        _with(each, services=each.services and _among(each.services, catalog.section("services")))
+        each.with_values(
+            services=each.services and _among(each.services, catalog.section("services"))
+        )
         for each in rivals.sites
     )
-    return _with(rivals, sites=tuple(sites))
+    return rivals.with_values(sites=tuple(sites))
 
 
 def _page(page: PageSummary) -> PageSummary:
-    return _with(
-        page,
+    return page.with_values(
         language=page.language and language_of(page.language),
         schema_types=page.schema_types and _among(page.schema_types, known_types()),
     )
@@ -64,15 +61,16 @@ def _page(page: PageSummary) -> PageSummary:
 
 def _result(result: CheckResult, catalog: Catalog) -> CheckResult:
     outcomes = catalog.section("checks")[result.check]["en"]
-    return _with(result, causes=tuple(_cause(each, outcomes, catalog) for each in result.causes))
+    return result.with_values(
+        causes=tuple(_cause(each, outcomes, catalog) for each in result.causes)
+    )
 
 
 def _cause(cause: Cause, outcomes: Table, catalog: Catalog) -> Cause:
     placeholders = _placeholders(catalog)
     if cause.outcome in outcomes and placeholders.issuperset(cause.numbers):
         return cause
-    return _with(
-        cause,
+    return cause.with_values(
         outcome=_one(cause.outcome, outcomes) or RETIRED_OUTCOME,
         numbers={name: value for name, value in cause.numbers.items() if name in placeholders},
     )
@@ -84,8 +82,7 @@ def _placeholders(catalog: Catalog) -> frozenset[str]:
 
 
 def _profile(profile: Profile, catalog: Catalog) -> Profile:
-    return _with(
-        profile,
+    return profile.with_values(
         trades=profile.trades and _among(profile.trades, catalog.section("trades")),
         qualities=profile.qualities and _among(profile.qualities, catalog.section("qualities")),
         services=profile.services and _among(profile.services, catalog.section("services")),
@@ -97,7 +94,7 @@ def _profile(profile: Profile, catalog: Catalog) -> Profile:
         ),
         language=profile.language and language_of(profile.language),
         country=profile.country and country_of(profile.country),
-        town=profile.town if profile.town and _is_town(profile.town) else None,
+        town=profile.town if profile.town and town(profile.town) else None,
     )
 
 
@@ -105,19 +102,12 @@ def _is_service_or_none(key: str | None, catalog: Catalog) -> bool:
     return key is None or key in catalog.section("services")
 
 
-def _is_town(town_id: int) -> bool:
-    from audit.profile.towns import town
-
-    return town(town_id) is not None
-
-
 def _visibility(visibility: Visibility, catalog: Catalog) -> Visibility:
     checks = catalog.section("checks")
-    return _with(
-        visibility,
+    return visibility.with_values(
         questions=tuple(_question(each, catalog) for each in visibility.questions),
         sources=tuple(
-            _with(source, platforms=tuple(filter(_is_platform, source.platforms)))
+            source.with_values(platforms=tuple(filter(_is_platform, source.platforms)))
             for source in visibility.sources
         ),
         explanations=tuple(
@@ -130,8 +120,7 @@ def _visibility(visibility: Visibility, catalog: Catalog) -> Visibility:
 
 
 def _question(question: Question, catalog: Catalog) -> Question:
-    return _with(
-        question,
+    return question.with_values(
         language=language_of(question.language) or "en",
         pattern=_one(question.pattern, catalog.section("questions")["patterns"]),
         service=question.service and _one(question.service, catalog.section("services")),
@@ -140,12 +129,13 @@ def _question(question: Question, catalog: Catalog) -> Question:
 
 
 def _answer(answer: Answer) -> Answer:
-    return _with(
-        answer,
+    return answer.with_values(
         # The site's own name is never printed.
-        mentions=tuple(_with(each, name=None) if each.own else each for each in answer.mentions),
+        mentions=tuple(
+            each.with_values(name=None) if each.own else each for each in answer.mentions
+        ),
         citations=tuple(
-            _with(each, platform=None)
+            each.with_values(platform=None)
             if each.platform and not _is_platform(each.platform)
             else each
             for each in answer.citations
@@ -163,8 +153,3 @@ def _one(key: str | None, known: Container[str]) -> str | None:
 
 def _among(keys: Iterable[str], known: Container[str]) -> tuple[str, ...]:
     return tuple(key for key in keys if key in known)
-
-
-def _with(record: R, **values: object) -> R:
-    """Nearly always nothing has changed, and comparing is much quicker than copying."""
-    return record if values.items() <= vars(record).items() else record.model_copy(update=values)

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from markupsafe import Markup
 
 from audit.crawl.crawlers import Crawler, Purpose, crawlers
 from audit.gate.release import Gate, Released, release_report
 from audit.gate.rules import Rule
+from audit.profile.questions import describe
+from audit.profile.questions import worded as worded_question
 from audit.report.answers import Answers, answers_in
-from audit.report.by_service import ServiceResult, results_by_service
+from audit.report.by_service import ByService, by_service
 from audit.report.ceilings import with_ceilings
 from audit.report.comparison import Comparison, compare, in_words, movement
 from audit.report.customer_needs import CustomerNeeds, customer_needs
@@ -80,10 +82,6 @@ class View:
     @cached_property
     def business(self) -> str | None:
         """Such as "a plumber in Leeds"."""
-        if not self.report.profile.trades:
-            return None
-        from audit.profile.questions import describe
-
         return describe(self.report.profile, self.wording.catalog, self.wording.language)
 
     @cached_property
@@ -124,8 +122,8 @@ class View:
         return side_by_side(self.report, self.released, self.wording)
 
     @cached_property
-    def by_service(self) -> list[ServiceResult]:
-        return results_by_service(self.report, self.wording)
+    def by_service(self) -> ByService | None:
+        return by_service(self.report, self.wording)
 
     @cached_property
     def customer_needs(self) -> CustomerNeeds | None:
@@ -212,10 +210,6 @@ class View:
     def _question(self, question: Question) -> str | None:
         if question.text:
             return self.released.text(question.text)
-        if not question.pattern:
-            return None
-        from audit.profile.questions import worded as worded_question
-
         return worded_question(question, self.report.profile, self.wording.catalog)
 
 
@@ -239,7 +233,6 @@ def view_of(
     return View(shown, release_report(known, gate), wording, domain, comparison, remarks)
 
 
-@lru_cache(maxsize=1024)
 def _page_name(number: int, kind: PageKind | None, wording: Wording) -> Markup:
     if kind in (None, PageKind.OTHER):
         return wording.say("report.findings.bare_page", number=number)

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,10 @@ from audit.schema.screened import FOR_STORAGE
 class Record(BaseModel):
     # Building validators on first use keeps the command line's start short.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def with_values(self, **values: object) -> Self:
+        """A copy with these values, which are not validated. Itself if none differs."""
+        return self if values.items() <= vars(self).items() else self.model_copy(update=values)
 
     def stored(self) -> dict[str, Any]:
         """As JSON values for our own database. Never for display: the gate has not run."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice
 
-from audit.names import CONJUNCTIONS, Words, core_words, key_of, words_of
+from audit.names import CONJUNCTIONS, LONGEST_NAME, Words, core_words, key_of, words_of
 from audit.profile.gazetteer import place_key, rows_named
 from audit.schema.record import Digest, Record, digest
 from audit.site import (
@@ -17,7 +17,7 @@ from audit.site import (
     unicode_host,
 )
 
-LONGEST_NAME = 200
+MOST_OWN_NAMES = 8
 
 _SEPARATOR = r"\s[-–—]\s|[|·•:(),–—]"
 _SMALLEST_TOWN_IN_A_NAME = 15_000
@@ -29,10 +29,6 @@ _EMPTY_ENDINGS = frozenset({
     "partners", "associates", "associes", "downtown", "uptown",
 })
 # fmt: on
-
-
-MOST_OWN_NAMES = 8
-
 _MOST_LABELS = 4
 _SHORTEST_STEM = 3
 _SHORTEST_AFFIX = 4

@@ -119,7 +119,7 @@ class Inquiry:
         Thread(target=warm_up, daemon=True).start()
         answers = iter(runner.run(Answer, steps))
         return [
-            question.model_copy(update={"answers": tuple(islice(answers, len(plan.turns)))})
+            question.with_values(answers=tuple(islice(answers, len(plan.turns))))
             for question in plan.questions
         ]
 
@@ -184,10 +184,10 @@ class Inquiry:
     def _with_gated_names(self, observed: Observed, note: Note) -> Observation:
         admitted = self._gate(note).admit(TextField.NAME, observed.texts)
         names = tuple(
-            name.model_copy(update={"name": text})
+            name.with_values(name=text)
             for name, text in zip(observed.observation.names, admitted, strict=True)
         )
-        return observed.observation.model_copy(update={"names": names})
+        return observed.observation.with_values(names=names)
 
 
 def _left_out(provider: Provider, trouble: ProviderError) -> Judged:

@@ -7,13 +7,12 @@ the next site of the same trade.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
-from audit.names import Words, core_words, fingerprint, key_of, words_of
+from audit.names import LONGEST_NAME, Words, core_words, fingerprint, key_of, words_of
 from audit.schema.record import Digest
 from audit.schema.visibility import ObservedName, SourceKind, Stance
 from audit.site import host_key, owner_key, registrable_domain
 from audit.visibility.answer_text import domains_in, url_of
 from audit.visibility.identity import (
-    LONGEST_NAME,
     Identity,
     domain_words,
     forms_of,

@@ -22,16 +22,16 @@ def with_private_names(report: Report, names: Sequence[PrivateName]) -> Report:
     )
     questions = with_answers(visibility.questions, lambda answer: _filled(answer, spellings))
     _, competitors = voices([answer for each in questions for answer in each.answers])
-    private = visibility.model_copy(update={"questions": questions, "competitors": competitors})
-    return report.model_copy(update={"visibility": private})
+    private = visibility.with_values(questions=questions, competitors=competitors)
+    return report.with_values(visibility=private)
 
 
 def _filled(answer: Answer, spellings: dict[Digest, Screened]) -> Answer:
     def filled(mention: Mention) -> Mention:
         name = None if mention.own else mention.name or spellings.get(mention.key)
-        return mention.model_copy(update={"name": name, "held_back": False})
+        return mention.with_values(name=name, held_back=False)
 
     # Where an older report does not say, the gate would hold back the names of this answer.
     read_site = bool(answer.cited) if answer.read_site is None else answer.read_site
     mentions = tuple(map(filled, answer.mentions))
-    return answer.model_copy(update={"mentions": mentions, "read_site": read_site})
+    return answer.with_values(mentions=mentions, read_site=read_site)

@@ -22,8 +22,7 @@ def compared(findings: Sequence[CheckResult], sites: Sequence[Rival], unread: in
 
     return Rivals(
         sites=tuple(
-            site.model_copy(update={"passes": known(site.passes), "faults": known(site.faults)})
-            for site in sites
+            site.with_values(passes=known(site.passes), faults=known(site.faults)) for site in sites
         ),
         unread=unread,
         gaps=tuple(
@@ -57,7 +56,7 @@ def without_rivals(report: Report, keys: Collection[str] = ()) -> Report:
         return report
     left = [site for site in report.rivals.sites if site.key not in keys]
     rivals = compared(report.findings, left, report.rivals.unread)
-    return report.model_copy(update={"rivals": rivals})
+    return report.with_values(rivals=rivals)
 
 
 def _is_at_fault_on_key_pages(result: CheckResult) -> bool:

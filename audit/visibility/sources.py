@@ -42,7 +42,8 @@ def hides_its_source(url: str) -> bool:
 @dataclass(frozen=True, slots=True)
 class _Platforms:
     names: dict[str, str]
-    by_address: dict[str, Citation]
+    kinds: dict[str, str]
+    by_url: dict[str, Citation]
 
 
 def platform_name(key: str) -> str | None:
@@ -50,14 +51,18 @@ def platform_name(key: str) -> str | None:
     return _platforms().names.get(key)
 
 
+def platform_kind(key: str) -> str:
+    return _platforms().kinds[key]
+
+
 def citation_of(url: str) -> Citation:
     parts = urlsplit(url)
     labels = (parts.hostname or "").rstrip(".").split(".")
-    first_step = parts.path.removeprefix("/").partition("/")[0]
-    known = _platforms().by_address
+    section = parts.path.removeprefix("/").partition("/")[0]
+    known = _platforms().by_url
     for start in range(len(labels)):
         domain = ".".join(labels[start:])
-        if citation := known.get(f"{domain}/{first_step}") or known.get(domain):
+        if citation := known.get(f"{domain}/{section}") or known.get(domain):
             return citation
     return Citation(kind=SourceKind.OTHER)
 
@@ -66,11 +71,9 @@ def citation_of(url: str) -> Citation:
 def _platforms() -> _Platforms:
     listed = table("source_platforms")
     official = Citation(kind=SourceKind.OFFICIAL)
-    platforms = _Platforms({}, dict.fromkeys(listed["official_domains"], official))
+    platforms = _Platforms({}, {}, dict.fromkeys(listed["official_domains"], official))
     for kind, entries in listed["platforms"].items():
         for key, entry in entries.items():
-            platforms.names[key] = entry["name"]
-            platforms.by_address.update(
-                dict.fromkeys(entry["at"], Citation(kind=kind, platform=key))
-            )
+            platforms.names[key], platforms.kinds[key] = entry["name"], kind
+            platforms.by_url.update(dict.fromkeys(entry["at"], Citation(kind=kind, platform=key)))
     return platforms

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from audit.profile.questions import catalog_questions
 from audit.providers import PROVIDERS
 from audit.schema.findings import CheckResult, Status
 from audit.schema.profile import Profile
@@ -27,8 +28,6 @@ from audit.wording import Catalog
 MOST_COMPETITORS = 10
 # One mention may be chance.
 RECURRING = 2
-
-
 QUESTIONS_TO_TRY = 6
 _Z_95 = 1.959964
 
@@ -53,7 +52,7 @@ class Businesses:
         self._names = commonest_spellings((self._keys[each.key], each.name) for each in mentions)
 
     def merged(self, answer: Answer) -> Answer:
-        return answer.model_copy(update={"mentions": tuple(map(self._merged, answer.mentions))})
+        return answer.with_values(mentions=tuple(map(self._merged, answer.mentions)))
 
     def _merged(self, mention: Mention) -> Mention:
         if mention.own:
@@ -61,8 +60,7 @@ class Businesses:
         key = self._keys[mention.key]
         name = self._names.get(key)
         held_back = mention.held_back and name is None
-        merged = {"key": key, "name": name, "held_back": held_back, "aliases": ()}
-        return mention.model_copy(update=merged)
+        return mention.with_values(key=key, name=name, held_back=held_back, aliases=())
 
 
 def commonest_spellings(names: Iterable[tuple[Digest, Screened | None]]) -> dict[Digest, Screened]:
@@ -76,9 +74,7 @@ def commonest_spellings(names: Iterable[tuple[Digest, Screened | None]]) -> dict
 def with_answers(
     questions: Sequence[Question], changed: Callable[[Answer], Answer]
 ) -> tuple[Question, ...]:
-    return tuple(
-        each.model_copy(update={"answers": tuple(map(changed, each.answers))}) for each in questions
-    )
+    return tuple(each.with_values(answers=tuple(map(changed, each.answers))) for each in questions)
 
 
 def voices(answers: Sequence[Answer]) -> tuple[float | None, tuple[Competitor, ...]]:
@@ -99,11 +95,9 @@ def voices(answers: Sequence[Answer]) -> tuple[float | None, tuple[Competitor, .
 
 
 def unmeasured(reason: NotMeasured, profile: Profile, catalog: Catalog) -> Visibility:
+    """With questions for the owner to try."""
     if not profile.trades:
         return Visibility(not_measured=reason)
-    # An audit with no reader has no trade, and need not load the vocabulary.
-    from audit.profile.questions import catalog_questions
-
     questions = catalog_questions(profile, catalog)[:QUESTIONS_TO_TRY]
     return Visibility(not_measured=reason, questions=tuple(questions))
 

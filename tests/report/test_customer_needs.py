@@ -1,10 +1,14 @@
+import re
+
 import pytest
 
 from audit.profile.needs import advice, advice_for, reconciled
 from audit.profile.trades import trades
-from audit.report.by_service import ServiceResult, results_by_service
+from audit.report.by_service import ServiceResult, by_service
 from audit.report.customer_needs import customer_needs
 from audit.report.html import standalone_page
+from audit.report.mails import visitor_mail
+from audit.report.terminal import summary
 from audit.report.unknown_keys import drop_unknown_keys
 from audit.schema.findings import Status
 from audit.schema.profile import AdvicePick, NeedVerdict, Profile, ReaderKind
@@ -107,19 +111,47 @@ def test_keys_that_left_the_catalog_are_dropped():
     assert (known.services, known.needs, known.advice) == (("leak_repair",), (), ())
 
 
-def test_results_are_grouped_by_service_without_the_answers_left_out():
-    def about(service, *answers):
-        return Question(origin=Origin.CATALOG, language="en", service=service, answers=answers)
+def about(service, *answers):
+    return Question(origin=Origin.CATALOG, language="en", service=service, answers=answers)
 
+
+def test_results_are_grouped_by_service_without_the_answers_left_out():
     questions = [
         about(None, an_answer(YOU)),
         about("drain_unblocking", an_answer(), an_answer(trouble="timed_out")),
         about("boiler_repair", an_answer(YOU)),
         about("boiler_repair", an_answer()),
     ]
-    assert results_by_service(a_report(questions=questions), ENGLISH) == [
+    assert by_service(a_report(questions=questions), ENGLISH).results == [
         ServiceResult("Boiler repair", 1, 2),
         ServiceResult("Drain unblocking", 0, 1),
         ServiceResult("Your trade in general", 1, 1),
     ]
-    assert results_by_service(a_report(questions=questions[:1]), ENGLISH) == []
+    assert by_service(a_report(questions=questions[:1]), ENGLISH) is None
+
+
+@pytest.mark.parametrize(
+    ("boilers", "drains", "sentence"),
+    [
+        ([YOU], [], "You are named for boiler repair, and never for drain unblocking."),
+        ([YOU], [YOU], "You are named for boiler repair and drain unblocking."),
+        ([], [], "You are never named for boiler repair or drain unblocking."),
+    ],
+)
+def test_the_terminal_and_the_mail_give_services_and_needs_in_brief(boilers, drains, sentence):
+    profile = plumber(
+        services=("boiler_repair",),
+        needs=(verdict("offer", "answered"), verdict("price", "missing")),
+        advice=(AdvicePick(key="service_page", service="boiler_repair"),),
+    )
+    questions = [
+        about("boiler_repair", an_answer(*boilers)),
+        about("drain_unblocking", an_answer(*drains)),
+    ]
+    view = a_view(a_report(profile=profile, questions=questions))
+    links = {"report_url": "/r", "contact_url": "/m", "unsubscribe_url": "/u"}
+    mail = visitor_mail(view, BRAND, **links, confirmed=False, may_name=False)
+    for shown in (summary(view, colour=False), mail.text, re.sub("<[^>]+>", "", mail.html)):
+        assert sentence in shown
+        assert 0 < shown.find("Missing: What it costs") < shown.find("Answered: What you offer")
+        assert "Give boiler repair a page of its own" in shown

@@ -54,7 +54,7 @@ def test_an_answer_in_trouble_is_shown_and_not_counted():
 
 def test_a_withheld_name_keeps_its_rank():
     view = a_view(answered(an_answer(RIVALS[0], "Call 0113 496 0000 now", YOU)))
-    recommended = view.answers.rows[0].cells[0].replies[0].recommended
+    recommended = view.answers.rows[0].cells[0].replies[0].businesses
     assert recommended == (Business(RIVALS[0]), Business(None), Business(None, own=True))
     assert view.withheld.total() == 1
 

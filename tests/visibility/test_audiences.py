@@ -25,7 +25,7 @@ def shown(report, language="en"):
 
 
 def names(answers):
-    return [[b.name for b in reply.recommended] for reply in answers.rows[0].cells[0].replies]
+    return [[b.name for b in reply.businesses] for reply in answers.rows[0].cells[0].replies]
 
 
 def test_the_private_details_fill_in_every_mention_and_competitor():
