@@ -20,13 +20,24 @@ _NEXT_TO_NO_WORDS = 30
 # Customers come to these in person, at set times.
 WALK_IN_SECTORS = (Sector.FOOD_DRINK, Sector.RETAIL, Sector.HEALTH, Sector.BEAUTY_FITNESS)
 # A translator or an accountant may serve anyone, and these cannot.
-_HANDS_ON_SECTORS = (*WALK_IN_SECTORS, Sector.HOME_TRADES, Sector.AUTO_TRANSPORT)
+HANDS_ON_SECTORS = (*WALK_IN_SECTORS, Sector.HOME_TRADES, Sector.AUTO_TRANSPORT)
+# Besides the home trades, these go to their customers, and may rightly keep their address private.
+TRAVELLING_TRADES = (
+    *("taxi", "chauffeur", "coach_hire", "courier", "towing", "windscreen_repair", "ev_charging"),
+    *("caterer", "food_truck", "party_entertainer", "wedding_planner", "makeup_artist"),
+    *("photographer", "tour_guide", "personal_trainer", "tutor", "driving_school", "home_care"),
+    *("nurse", "nanny_agency", "pet_sitter", "dog_trainer", "home_inspector", "land_surveyor"),
+)
 
 
 @cache
 def known_trades() -> Mapping[str, Trade]:
     """Those that we ship. An operator's own trade is judged by its sector alone."""
     return trades(Catalog())
+
+
+def main_trade(profile: Profile) -> Trade | None:
+    return known_trades().get(profile.trades[0]) if profile.trades else None
 
 
 def in_sectors(*sectors: Sector) -> Callable[[Profile], bool]:
@@ -58,15 +69,28 @@ def is_business(site: SiteFacts) -> bool:
 
 def is_local(site: SiteFacts, profile: Profile) -> bool:
     """A restaurant is, whether or not it says where."""
-    trade = known_trades().get(profile.trades[0]) if profile.trades else None
+    trade = main_trade(profile)
     if not is_business(site):
         return False
     if profile.reach:
         return profile.reach is Reach.LOCAL
     if trade:
-        is_hands_on = trade.kind is TradeKind.SERVICE and trade.sector in _HANDS_ON_SECTORS
+        is_hands_on = trade.kind is TradeKind.SERVICE and trade.sector in HANDS_ON_SECTORS
         return is_hands_on or trade.kind in (TradeKind.VENUE, TradeKind.SHOP)
     return any(page.markup.local_business for page in site.pages)
+
+
+def goes_to_customers(site: SiteFacts, profile: Profile) -> bool:
+    """By its trade, or by its own words. A dentist also lists the towns that it serves."""
+    trade = main_trade(profile)
+    if profile.sector is Sector.HOME_TRADES:
+        return True
+    if trade and (trade.key in TRAVELLING_TRADES or trade.kind is TradeKind.B2B):
+        return True
+    if profile.sector in (Sector.FOOD_DRINK, Sector.RETAIL, Sector.TRAVEL_LEISURE):
+        return False
+    is_walk_in = profile.sector in WALK_IN_SECTORS
+    return shows(site, Sign.HOME_VISITS if is_walk_in else Sign.HOME_VISITS | Sign.SERVICE_AREA)
 
 
 def sells(site: SiteFacts, profile: Profile) -> bool:

@@ -187,6 +187,7 @@ def real_links(site: SiteFacts, _: Profile) -> Finding:
 class TextNotPictures(Outcome):
     TEXT = "text", Status.PASS
     IMAGES = "images", Status.WARN
+    INNER_FRAMES = "inner_frames", Status.WARN
     FRAMES = "frames", Status.FAIL
 
 
@@ -201,7 +202,8 @@ def text_not_pictures(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     ]
     if not pages:
         return NOT_APPLICABLE
-    found = pages_where(TextNotPictures.FRAMES, pages, lambda page: page.only_frames)
+    frames = TextNotPictures.FRAMES if site.pages[0].only_frames else TextNotPictures.INNER_FRAMES
+    found = pages_where(frames, pages, lambda page: page.only_frames)
     found += pages_where(TextNotPictures.IMAGES, pages, lambda page: page.only_images)
     return found or Finding(TextNotPictures.TEXT)
 

@@ -49,7 +49,9 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
         return NOT_MEASURED
     if profile.trades and not known_trades().keys() >= set(profile.trades):
         return NOT_MEASURED
-    words, text = words_of(start.headline), searchable(start.headline)
+    # "MillCleaning" is read both ways, as the capital in "McLean" starts no word.
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", start.headline)
+    words, text = words_of(f"{start.headline}\n{spaced}"), searchable(start.headline)
     needs_place = is_local(site, profile) and not names_any("remote", text)
     what = _names_a_trade(words, text, profile)
     where = _names_a_place(start, words, profile) if needs_place else True
@@ -111,6 +113,8 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
         # A village may be missing from our list, and then so is the business's own town.
         if not home or any(find_town(" ".join(named[:n]), home.country) for n in lengths):
             return True
+    if start.headline_has_own_place:
+        return True
     # Many a word is also some town's name, so we cannot tell. Where we know the business's own
     # town, only a neighbour or a city leaves that doubt.
     capitalised = _runs(words_of(" ".join(_CAPITALISED.findall(start.headline)[:_MOST_NAMES])))

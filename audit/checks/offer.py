@@ -20,6 +20,7 @@ from audit.checks.registry import (
     presence,
     site_check,
 )
+from audit.measure.kinds import is_side_page
 from audit.measure.schema_types import is_a
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
@@ -44,8 +45,7 @@ _SERVICE_SECTORS = (
     Sector.FINANCE_PROPERTY,
     Sector.AUTO_TRANSPORT,
 )
-# Any page but these may be about a service.
-_HOUSEKEEPING = (PageKind.HOME, PageKind.ABOUT, PageKind.CONTACT, PageKind.LEGAL, PageKind.ACCOUNT)
+_MAY_BE_A_SERVICE = (PageKind.SERVICES, PageKind.PRODUCT, PageKind.OTHER)
 
 
 class Opening(Outcome):
@@ -69,12 +69,24 @@ def opening(site: SiteFacts, _: Profile) -> Finding:
     return Finding(Opening.CLEAR)
 
 
-@site_check(Presence, Category.CONTENT, weight=6)
+class ServicePages(Outcome):
+    FOUND = "found", Status.PASS
+    ONE_LIST = "one_list", Status.WARN
+    MISSING = "missing", Status.WARN
+
+
+@site_check(ServicePages, Category.CONTENT, weight=6)
 def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     if not is_business(site) or profile.sector not in _SERVICE_SECTORS:
         return NOT_APPLICABLE
-    found = any(page.kind not in _HOUSEKEEPING for page in site.pages)
-    return presence(found=found, sure=site.complete and has_seen_enough(site))
+    pages = [p for p in site.pages if p.kind in _MAY_BE_A_SERVICE and not is_side_page(p.url)]
+    if len(pages) > 1 or (pages and pages[0].kind is not PageKind.SERVICES):
+        return Finding(ServicePages.FOUND)
+    if not (site.complete and has_seen_enough(site)):
+        return NOT_MEASURED
+    if pages:
+        return Finding(ServicePages.ONE_LIST, pages=[pages[0].number])
+    return Finding(ServicePages.MISSING)
 
 
 @site_check(Presence, Category.CONTENT, weight=0)

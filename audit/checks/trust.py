@@ -1,7 +1,9 @@
 """Whether a visitor, or an assistant, can tell who is behind the site and how to reach them."""
 
 from audit.checks.applicability import (
+    HANDS_ON_SECTORS,
     WALK_IN_SECTORS,
+    goes_to_customers,
     has_page,
     has_seen_enough,
     in_sectors,
@@ -10,6 +12,7 @@ from audit.checks.applicability import (
     sells,
     shows,
 )
+from audit.checks.link_graph import pages_where
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
@@ -23,11 +26,11 @@ from audit.checks.registry import (
 from audit.measure.kinds import is_profile
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.page_facts import Sign
+from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
-_IS_VISITED = in_sectors(*WALK_IN_SECTORS, Sector.TRAVEL_LEISURE)
+_WAYS_TO_REACH = Sign.PHONE | Sign.EMAIL | Sign.CONTACT_FORM
 # Their laws ask every business site for a legal notice.
 _NOTICE_COUNTRIES = ("AT", "BE", "DE", "FR")
 
@@ -58,27 +61,49 @@ def about_page(site: SiteFacts, _: Profile) -> Finding:
 class ContactDetails(Outcome):
     EASY = "easy", Status.PASS
     BURIED = "buried", Status.WARN
+    NO_PHONE = "no_phone", Status.WARN
+    SAMPLE = "sample", Status.FAIL
     MISSING = "missing", Status.FAIL
 
 
 @site_check(ContactDetails, Category.TRUST, weight=14)
-def contact_details(site: SiteFacts, _: Profile) -> Finding:
+def contact_details(site: SiteFacts, profile: Profile) -> Finding | list[Finding]:
     if not is_business(site):
         return NOT_APPLICABLE
-    ways = Sign.PHONE | Sign.EMAIL | Sign.CONTACT_FORM
-    if site.pages[0].signs & ways or has_page(site, PageKind.CONTACT):
-        return Finding(ContactDetails.EASY)
+    fronts = [page for page in site.pages if page.kind in (PageKind.HOME, PageKind.CONTACT)]
+    if found := pages_where(ContactDetails.SAMPLE, fronts, _gives_a_sample):
+        return found
+    is_easy = any(page.signs & _WAYS_TO_REACH for page in fronts)
     if not has_seen_enough(site):
-        return NOT_MEASURED
-    return Finding(ContactDetails.BURIED if shows(site, ways) else ContactDetails.MISSING)
+        return Finding(ContactDetails.EASY) if is_easy else NOT_MEASURED
+    if not is_easy:
+        # A contact page may hold a form that a script draws, or be on another site.
+        if has_page(site, PageKind.CONTACT):
+            return NOT_MEASURED
+        is_there = shows(site, _WAYS_TO_REACH)
+        return Finding(ContactDetails.BURIED if is_there else ContactDetails.MISSING)
+    is_called = profile.sector in HANDS_ON_SECTORS and is_local(site, profile)
+    if is_called and not shows(site, Sign.PHONE):
+        return Finding(ContactDetails.NO_PHONE)
+    return Finding(ContactDetails.EASY)
 
 
-@site_check(Presence, Category.TRUST, weight=6, heavier=Heavier(16, _IS_VISITED))
+def _gives_a_sample(page: PageFacts) -> bool:
+    return Sign.SAMPLE_CONTACT in page.signs
+
+
+def _is_visited(profile: Profile) -> bool:
+    """The owner of a holiday home often gives its address only to those who have booked."""
+    is_listed = profile.sector in (*WALK_IN_SECTORS, Sector.TRAVEL_LEISURE)
+    return is_listed and profile.trades[:1] != ("holiday_rental",)
+
+
+@site_check(Presence, Category.TRUST, weight=6, heavier=Heavier(16, _is_visited))
 def postal_address(site: SiteFacts, profile: Profile) -> Finding:
-    # A plumber goes to the customer, and may rightly keep a home address private.
-    if not is_local(site, profile) or profile.sector is Sector.HOME_TRADES:
+    found = shows(site, Sign.POSTAL_ADDRESS)
+    if not is_local(site, profile) or (not found and goes_to_customers(site, profile)):
         return NOT_APPLICABLE
-    return presence(found=shows(site, Sign.POSTAL_ADDRESS), sure=has_seen_enough(site))
+    return presence(found=found, sure=has_seen_enough(site))
 
 
 @site_check(
@@ -90,7 +115,8 @@ def postal_address(site: SiteFacts, profile: Profile) -> Finding:
 def opening_hours(site: SiteFacts, profile: Profile) -> Finding:
     if not is_local(site, profile):
         return NOT_APPLICABLE
-    if not shows(site, Sign.HOURS) and profile.sector not in WALK_IN_SECTORS:
+    has_a_door = shows(site, Sign.POSTAL_ADDRESS) or not goes_to_customers(site, profile)
+    if not (shows(site, Sign.HOURS) or (has_a_door and profile.sector in WALK_IN_SECTORS)):
         return NOT_APPLICABLE
     return presence(found=shows(site, Sign.HOURS), sure=has_seen_enough(site))
 

@@ -7,13 +7,12 @@ from urllib.parse import unquote
 
 from audit.datafiles import table
 from audit.languages import language_of
-from audit.measure.words import folded, listed
+from audit.measure.words import folded, listed, whole_phrases
 from audit.schema.site import PageKind
 
 # A longer name is a headline: "about the new rules on tyres" is no about page.
 MOST_WORDS_IN_A_NAME = 5
 DEEPEST_KEY_PAGE = 3
-
 
 _SHARE_BUTTON = ("/share", "/intent/", "/pin/create", "/dialog/")
 
@@ -39,6 +38,13 @@ def kind_of_name(name: str) -> PageKind | None:
     openings = (" ".join(words[:length]) for length in range(1, len(words) + 1))
     kinds = chain(map(_kinds("openings").get, openings), map(_kinds("words").get, words))
     return next(filter(None, kinds), None)
+
+
+def is_side_page(url: str) -> bool:
+    """A gallery, a booking form and the like, which are of no kind and describe no service."""
+    segments = url.partition("?")[0].split("/")[3:]
+    names = [name for name in map(_name_in, segments) if name not in ("", "index", "default")]
+    return not names or names[-1] in whole_phrases("side_pages") | whole_phrases("greetings")
 
 
 def _kind_by_folder(names: list[str]) -> PageKind | None:

@@ -35,14 +35,14 @@ RUNS = (
     "script:is(:not([type]), [type=''], [type=module i], [type*=javascript i], "
     "[type*=ecmascript i])"
 )
-_STYLESHEET = "link[href][rel~=stylesheet i]:not([rel~=alternate i], [disabled])"
+_STYLESHEET = "link[href][rel~=stylesheet i]:not([rel~=alternate i], [disabled], [href^='#'])"
 _BLOCKING_SCRIPT = f"head > {RUNS}[src]:not([async], [defer], [type=module i], [nomodule])"
 _BLOCKING_STYLESHEET = (
     f"head > {_STYLESHEET}:is(:not([media]), [media=''], [media=all i], [media=screen i])"
 )
 _IMAGE = "img[src]:not([srcset], [onerror], [data-src], [src^='data:'], picture > source ~ *)"
 _BACKGROUND = "[style*='url(']"
-_CSS_URL = r"""url\(\s*['"]?([^'")]+)"""
+_CSS_URL = r"""url\(\s*(['"]?)(.+?)\1\s*\)"""
 # Browsers upgrade insecure images, audio and video by themselves, and refuse these.
 _INSECURE = f"{RUNS}[src^='http:' i], iframe[src^='http:' i], {_STYLESHEET}[href^='http:' i]"
 
@@ -130,7 +130,7 @@ def record_resources(page: PageFacts, document: Document, base: str) -> None:
 
 def _image_urls(document: Document, base: str) -> tuple[str, ...]:
     styles = (each.attr("style") or "" for each in document.select(_BACKGROUND)[:MOST_RESOURCES])
-    backgrounds = (found[1] for style in styles if (found := re.search(_CSS_URL, style[:2000])))
+    backgrounds = (found[2] for style in styles if (found := re.search(_CSS_URL, style[:2000])))
     sources = (each.attr("src") or "" for each in document.select(_IMAGE)[:MOST_RESOURCES])
     # A script fills in the likes of "{{ photo }}" and "#".
     written = (src for src in (*sources, *backgrounds) if "." in src and "{" not in src)

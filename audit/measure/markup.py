@@ -7,9 +7,9 @@ from html import unescape
 from typing import Any, NoReturn
 
 from audit.languages import country_of
+from audit.measure.contact import phone_keys
 from audit.measure.html import Document, resolve
 from audit.measure.schema_types import is_a, is_misspelt, known_types
-from audit.measure.signs import phone_keys
 from audit.schema.page_facts import MarkupFacts, PageFacts
 
 # Blocks beyond this many characters in all are left unread.

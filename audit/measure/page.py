@@ -22,7 +22,8 @@ from audit.measure.main_text import (
     surroundings_of,
 )
 from audit.measure.markup import JsonLd, read_json_ld, record_markup, subjects
-from audit.measure.signs import record_sections, record_signs, signs_in_markup
+from audit.measure.signs import record_markup_signs, record_sections, record_signs
+from audit.measure.statements import names_own_place
 from audit.measure.stock import record_stock
 from audit.measure.usability import record_usability
 from audit.measure.words import count_words, folded
@@ -73,7 +74,7 @@ def measure_page(
     record_stock(page, document, json_ld)
     page.ambiguous_encoding = not (html.isascii() or declares_encoding(document, headers))
     if not page.is_documentation:
-        page.signs = signs_in_markup(document)
+        record_markup_signs(page, document)
     page.kind = PageKind.HOME if is_start else _kind(page, json_ld, heading)
 
     # Its text alone.
@@ -84,6 +85,7 @@ def measure_page(
     record_names(page, document, json_ld, title, text)
     if is_start:
         record_sections(page, document)
+        page.headline_has_own_place = names_own_place(page.headline, text)
     if page.kind is PageKind.ARTICLE:
         record_byline(page, document, json_ld, text)
     record_main_text(page, document, title)

@@ -1,6 +1,7 @@
 """Whether a page shows what customers think. The word "reviews" in a menu does not."""
 
 import re
+from itertools import pairwise
 
 from audit.measure.html import Document, Element, outermost
 from audit.measure.words import count_words, mentions, names_any, searchable
@@ -19,8 +20,10 @@ _QUOTATIONS = (
 )
 _RATING = re.compile(
     r"\d(?:\+? (?:google |verified |customer |5-star )?(?:reviews|avis|bewertungen)\b"
-    r"|(?<=[34][.,]\d) ?(?:/ ?5|out of 5|sur 5|stars|étoiles)\b)|[★⭐]{5}"
+    r"|(?<=[34][.,]\d) ?(?:/ ?5|out of 5|sur 5|stars|étoiles)\b)"
 )
+_STARS = re.compile("[★⭐]{5}")
+_SIGNATURE = re.compile(r"[-–—~] ?[^\W\d]{2,20}(?: [^\W\d]{1,20}\.?)?(?:,.{0,40})?")
 
 
 def shows_reviews(document: Document, text: str) -> bool:
@@ -33,12 +36,21 @@ def shows_reviews(document: Document, text: str) -> bool:
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     if any(line[0] in _QUOTES and _is_a_customer_speaking(line) for line in lines):
         return True
-    if not mentions("testimonials", text):
+    if not (mentions("testimonials", text) or _STARS.search(text)):
         return False
     return any(
-        any(map(_is_a_customer_speaking, lines[at + 1 : at + 1 + _LINES_UNDER_A_HEADING]))
+        _holds_a_review(lines[max(0, at - 1) : at + 1 + _LINES_UNDER_A_HEADING])
         for at, line in enumerate(lines)
-        if len(line) <= _LONGEST_HEADING and mentions("testimonials", line)
+        if _STARS.search(line) or (len(line) <= _LONGEST_HEADING and mentions("testimonials", line))
+    )
+
+
+def _holds_a_review(lines: list[str]) -> bool:
+    """Stars alone may be an ornament, or an invitation to leave a review."""
+    lines = [line for each in lines if (line := each.strip("★⭐\ufe0f "))]
+    return any(map(_is_a_customer_speaking, lines)) or any(
+        len(line) > _LONGEST_HEADING and _SIGNATURE.fullmatch(following)
+        for line, following in pairwise(lines)
     )
 
 

@@ -46,6 +46,15 @@ _POSTCODES = tuple(
         (r", ?[A-Z][a-z]+[ ,–-]{1,3}", r"[1-8]\d\d ?(?!000)\d{3}\b(?![ -]?\d)"),
     )
 )
+# "Serving Otley", "Otley and the surrounding area", "Otley, NY 13206" and "69530 Orliénas".
+_BEFORE_A_PLACE = re.compile(
+    r"(?:(?i:serving|near|around|(?:based|located) in|(?:situé|basé)e? à|près de)|\b\d{5}) $"
+)
+_AFTER_A_PLACE = re.compile(
+    r",? (?:[A-Z]{2,3},? \d{4}|[A-Z]{1,2}\d\w? \d|(?:and|&) (?:the )?surround|et (?:ses |aux )?"
+    r"(?:alentours|environs))"
+)
+_MOST_NAMES = 20
 _NUMBER = re.compile(r"[0-9][0-9]*")
 
 _AFTER_HOUR = r"(?:[:.][0-5]\d| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
@@ -55,11 +64,13 @@ _TIME_RANGE = re.compile(
     rf"\s{{0,2}}(?:[-–—]|to|till?|until|à|a|bis|tot)\s{{0,2}}"
     rf"(?:{_TIME}(?![\d%]|[.,/-]\d)|noon|midnight|midi|minuit|late|close)"
 )
-_CLOCK = re.compile(r"\d ?[ap]\.?m|uhr|:\d\d.*:\d\d|h ?\d\d\b|(?:[5-9]|1\d) ?h.*\d ?h")
+_CLOCK = re.compile(
+    r"\d ?[ap]\.?m|uhr|:\d\d.*:\d\d|^(?:0?[5-9]|[12]\d)\b.*h ?\d\d\b|^(?:0?[5-9]|[12]\d) ?h.*\d"
+)
 _ONE_TIME = re.compile(r"\d(?: ?[ap]\.?m\b|:\d\d| ?h\b|h\d\d)")
 
 _AMOUNT = re.compile(
-    r"\d(?:(?:(?<=[€$£¥₹]\d)|(?<=[€$£¥₹] \d)|(?<=(?:chf|eur|usd|aed|ksh) \d))[\d,.]{0,12}+"
+    r"\d(?:(?:(?<=[€$£¥₹]\d)|(?<=[€$£¥₹] \d)|(?<=\b(?:chf|eur|usd|aed|ksh) \d))[\d,.]{0,12}+"
     r"|(?<![\d,.]\d)[\d,.]{0,12}+-? ?"
     r"(?:[€$£円元₽]|(?:euros?|eur|usd|chf|dollars|kr|zł|kč|fcfa|dh)\b))"
 )
@@ -80,6 +91,15 @@ def states_address(text: str) -> bool:
         _STREET_BEFORE.search(before)
         or any(code.match(text, n.start()) and lead.search(before) for lead, code in _POSTCODES)
         for n, before, _ in _with_context(_NUMBER, text)
+    )
+
+
+def names_own_place(headline: str, text: str) -> bool:
+    """A village or a district may be in no list of towns, but the page's text gives it away."""
+    names = re.findall(r"\b[A-ZÀ-Ý][\w'’-]{3,30}", headline)[:_MOST_NAMES]
+    return bool(names) and any(
+        _BEFORE_A_PLACE.search(before) or _AFTER_A_PLACE.match(after)
+        for _, before, after in _with_context(re.compile("|".join(names)), text)
     )
 
 

@@ -153,6 +153,8 @@ class SiteFacts:
     moved: bool = False
     # The start page was reached through a refresh tag.
     refreshed: bool = False
+    # Every URL that the start page's redirects and refresh tags led through.
+    via: tuple[str, ...] = field(default=(), repr=False)
 
     def page(self, number: int) -> PageFacts:
         return self.pages[number - 1]

@@ -45,7 +45,12 @@ class Sign(Flag):
     PHONE = auto()
     EMAIL = auto()
     CONTACT_FORM = auto()
+    # A phone number, an email address or a form's target that came with the template.
+    SAMPLE_CONTACT = auto()
     POSTAL_ADDRESS = auto()
+    # It says which places it serves; it says that it comes to the customer.
+    SERVICE_AREA = auto()
+    HOME_VISITS = auto()
     HOURS = auto()
     PRICE = auto()
     FIGURES = auto()
@@ -123,6 +128,8 @@ class PageFacts:
     country: CountryCode | None = None
     # The title and the main heading, of the start page only.
     headline: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
+    # The page's own text uses a word of the headline as a place.
+    headline_has_own_place: bool = False
 
     # The response: decompressed bytes, and the time to the first of them.
     size: Count = 0

@@ -104,7 +104,7 @@ def test_most_of_the_menu_must_be_real_links(scripted, expected):
     ("page", "expected"),
     [
         (an_inner_page("/a", PageKind.PRICES, only_images=True), "images"),
-        (an_inner_page("/a", PageKind.ABOUT, only_frames=True), "frames"),
+        (an_inner_page("/a", PageKind.ABOUT, only_frames=True), "inner_frames"),
         (an_inner_page("/gallery", only_images=True), "text"),
     ],
 )

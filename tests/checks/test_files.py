@@ -86,3 +86,9 @@ def test_an_insecure_address_is_a_numbered_target(check, fact):
     assert findings(check, site)[0].cases == (Case(pages=(1,), targets=(7,)),)
     assert verdict(check, a_site(a_page(fields=1))) == "secure"
     assert verdict(check, a_site(a_page(fields=1, url=url))) == "not_applicable"
+
+
+def test_a_stylesheet_without_an_address_and_a_name_with_brackets_are_not_missing():
+    html = page(head="<link rel=stylesheet href=#>") + """<p style="background:url('/a(1).jpg')">"""
+    facts, _ = crawl({"/": html, "/a(1).jpg": a_photo(9)})
+    assert verdict(files.broken_resources, facts) == "none"

@@ -42,12 +42,27 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (DENTIST, "Online dentist", "Welcome", "trade"),
         (DENTIST, "Mouthguard fitting service, Leeds", "Welcome", "not_measured"),
         (read_as("translator", Sector.PROFESSIONAL), "Sworn translators", "Hello", "trade"),
+        (PLUMBER, "MillPlumbing", "Welcome", "no_place"),
+        (read_as("steakhouse", reach=Reach.LOCAL, town=LEEDS), "Smokey BBQ", "Welcome", "no_place"),
         (Profile(), "Mill and Daughters", "Welcome", "not_measured"),
     ],
 )
 def test_the_title_or_heading_gives_the_trade_and_the_place(profile, title, heading, expected):
     page = measured(f"<html lang=en><title>{title}</title><h1>{heading}</h1><p>Dentist in Leeds")
     assert verdict(what_and_where, a_site(page), profile) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Serving Fernhollow since 1998", "both"),
+        ("1 Mill Lane, Fernhollow, NY 13206", "both"),
+        ("Welcome to Fernhollow", "no_place"),
+    ],
+)
+def test_a_place_that_no_list_holds_is_known_by_the_text(text, expected):
+    page = measured(f"<html lang=en><title>Fernhollow Restaurant</title><p>{text}")
+    assert verdict(what_and_where, a_site(page), RESTAURANT) == expected
 
 
 def test_a_language_whose_trades_we_do_not_know_is_not_judged():

@@ -1,6 +1,7 @@
 import pytest
 
 from audit.checks import offer, trust
+from audit.checks.applicability import TRAVELLING_TRADES, known_trades
 from audit.schema.page_facts import Link, Sign
 from audit.schema.profile import Profile, Reach, Sector
 from audit.schema.site import PageKind
@@ -83,6 +84,51 @@ def test_a_trade_needs_a_page_beyond_the_usual_ones():
         return offer.service_pages(a_site(a_page(), an_inner_page("/b", kind)), PLUMBER).outcome.key
 
     assert (judged(PageKind.CONTACT), judged(PageKind.OTHER)) == ("missing", "found")
+    assert (judged(PageKind.FAQ), judged(PageKind.SERVICES)) == ("missing", "one_list")
+
+
+@pytest.mark.parametrize(
+    ("path", "outcome"),
+    [("/our-work/", "missing"), ("/index.html", "missing"), ("/lead-work.html", "found")],
+)
+def test_a_gallery_or_a_copy_of_the_start_page_describes_no_service(path, outcome):
+    assert verdict(offer.service_pages, a_site(a_page(), an_inner_page(path)), PLUMBER) == outcome
+
+
+@pytest.mark.parametrize(
+    ("trade", "signs", "outcome"),
+    [
+        ("towing", Sign.NONE, "not_applicable"),
+        ("car_wash", Sign.NONE, "missing"),
+        ("car_wash", Sign.SERVICE_AREA, "not_applicable"),
+        ("dentist", Sign.SERVICE_AREA, "missing"),
+        ("hairdresser", Sign.HOME_VISITS, "not_applicable"),
+        ("pizzeria", Sign.HOME_VISITS, "missing"),
+        ("caterer", Sign.POSTAL_ADDRESS, "found"),
+    ],
+)
+def test_a_business_that_goes_to_its_customers_needs_no_address(trade, signs, outcome):
+    profile = Profile(sector=known_trades()[trade].sector, trades=(trade,), reach=Reach.LOCAL)
+    assert verdict(trust.postal_address, a_site(a_page(signs=signs)), profile) == outcome
+
+
+def test_every_travelling_trade_is_in_the_catalog():
+    assert known_trades().keys() >= set(TRAVELLING_TRADES)
+
+
+@pytest.mark.parametrize(
+    ("profile", "signs", "outcome"),
+    [
+        (PLUMBER, Sign.CONTACT_FORM, "no_phone"),
+        (Profile(sector=Sector.SOFTWARE), Sign.CONTACT_FORM, "easy"),
+        (PLUMBER, Sign.PHONE, "easy"),
+        (PLUMBER, Sign.PHONE | Sign.SAMPLE_CONTACT, "sample"),
+        (PLUMBER, Sign.NONE, "not_measured"),
+    ],
+)
+def test_a_contact_page_must_hold_a_real_way_to_get_in_touch(profile, signs, outcome):
+    site = a_site(a_page(), an_inner_page("/contact", PageKind.CONTACT, signs=signs))
+    assert verdict(trust.contact_details, site, profile) == outcome
 
 
 def test_a_number_on_an_inner_page_alone_is_buried():

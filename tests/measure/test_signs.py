@@ -6,7 +6,26 @@ from audit.measure.steering import steers_an_answer
 from audit.schema.page_facts import Sign
 from tests.support.pages import measured
 
+VISIT = "Two men came out on time, found the leak under the path and mended it before noon."
+FORM = "<form action=https://forms.example/f/{}><textarea></textarea></form>"
+
 PAIRS = {
+    Sign.PHONE: [
+        ("Tél. 04 76 91 95 60", "SIRET : 929 733 343 00024"),
+        ("<a href=https://wa.me/14076708839>Chat</a>", "<a href=tel:>Call</a>"),
+    ],
+    Sign.SAMPLE_CONTACT: [
+        ("(856) 555-0123", "(856) 455-0123"),
+        ("Call (555) 867-5309", "Call 01555 867 530"),
+        ("06 12 34 56 78", "06 12 34 65 78"),
+        ("<a href=tel:+1234567890>Call</a>", "<label>Phone (e.g. 123-456-7890)</label>"),
+        ("06 00 00 00 00", "<input placeholder='06 00 00 00 00'>"),
+        (
+            "<a href=mailto:info@yourdomain.com>Write</a>",
+            "<a href=mailto:a@yourdomainpal.com>A</a>",
+        ),
+        (FORM.format("YOUR_FORM_ID"), FORM.format("mqkvyour")),
+    ],
     Sign.POSTAL_ADDRESS: [
         ("12, rue des Lilas", "10 cours de yoga"),
         ("3 place de la Mairie", "1 place de parking"),
@@ -22,6 +41,7 @@ PAIRS = {
     ],
     Sign.HOURS: [
         ("9h30 – 18h", "Comptez 2h à 3h"),
+        ("De 8h à 12h15", "Comptez environ 1h à 1h15"),
         ("9am to 5pm", "Posted at 10:30 am"),
         ("Thursday - Saturday 10 – 5", "On Saturday 5-12 year olds ride free"),
         ("<table><tr><td>Monday<td>09:00-17:00</table>", "Open day, 12 March, 10am-4pm"),
@@ -34,6 +54,7 @@ PAIRS = {
         ("Dès 25&nbsp;€", "Au capital de 5000 €"),
         ("$29.95/page", "Basket: $0.00"),
         ("Boilers fitted for £1,900", "Up to £500 off"),
+        ("EUR 24", "Répondeur 24h/24"),
         ("CHF 40", "Free delivery over £50"),
     ],
     Sign.FIGURES: [("Over 400 repairs", "© 2026 Mill Cycles"), ("Since 1998", "1 Mill Lane")],
@@ -51,6 +72,14 @@ PAIRS = {
             "<h2>Reviews</h2><p>I would love to hear about your visit.",
         ),
         ("<p>“The best bread that we have had in years.”", "<nav><a href=/r>Reviews</a></nav>"),
+        (
+            "<p>★★★★★<p>They were quick, tidy and friendly.",
+            "<p>★★★★★<p>Leave us a review on Google",
+        ),
+        (
+            f"<h2>What people say</h2><p>{VISIT}<p>- Sonia Duvall, Otley",
+            f"<h2>What people say</h2><p>{VISIT}<p>Contact",
+        ),
         ("Rated 4.8/5", "<div class=reviews-widget></div>We review 5 contracts a day"),
     ],
     Sign.PARKED: [
