@@ -18,7 +18,7 @@ from audit.schema.record import digest
 from audit.service import Service
 
 SHORTEST_PASSWORD = 12
-GUESSES_PER_CLIENT = 5
+GUESSES_PER_IP = 5
 GUESSES_BY_STRANGERS = 100
 GUESS_WINDOW = timedelta(minutes=15)
 
@@ -54,11 +54,11 @@ def own_command() -> str:
     return str(script.relative_to(Path.cwd()) if script.is_relative_to(Path.cwd()) else script)
 
 
-def try_password(service: Service, password: str, client: str, device: str | None) -> SignIn:
+def try_password(service: Service, password: str, ip: str, device: str | None) -> SignIn:
     """A device that has signed in before has an allowance of its own, which nobody else can use."""
-    limits = {f"device {device}": GUESSES_PER_CLIENT}
+    limits = {f"device {device}": GUESSES_PER_IP}
     if not device:
-        limits = {f"client {client}": GUESSES_PER_CLIENT, "strangers": GUESSES_BY_STRANGERS}
+        limits = {f"ip {ip}": GUESSES_PER_IP, "strangers": GUESSES_BY_STRANGERS}
     # Counted before it is checked, so that guesses sent together gain nothing.
     with service.database.write() as session:
         hashed = get_value(session, _PASSWORD)

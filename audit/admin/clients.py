@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlmodel import col, delete, select
 
+from audit.audits.erasure import delete_unused_sites
 from audit.audits.watches import start_due_audits
 from audit.db.tables import UNFINISHED, ClientRun, Request, Watch, new_token, now
 from audit.db.url_tables import Site
@@ -40,6 +41,10 @@ class Client:
     watch: Watch
     site: Site
 
+    @property
+    def is_due(self) -> bool:
+        return self.watch.due_at <= now()
+
 
 def save_client(service: Service, settings: ClientSettings, client_id: str | None = None) -> str:
     """A new client is audited at once. A client's site cannot change."""
@@ -70,6 +75,7 @@ def remove_client(service: Service, client_id: str) -> None:
     """With its schedule and its charts. Its reports stay."""
     with service.database.write() as session:
         session.exec(delete(Watch).filter_by(id=client_id))
+        delete_unused_sites(session)
 
 
 def find_client(service: Service, client_id: str) -> Client | None:

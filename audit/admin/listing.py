@@ -10,6 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select
 
 from audit.audits.budget import spent_today
+from audit.audits.history import link_in
 from audit.audits.reports import trail_of
 from audit.audits.urls import page_urls_of
 from audit.contacts.consent import changes_of
@@ -98,7 +99,7 @@ def search_audits(service: Service, search: Search) -> tuple[list[Listed], bool]
     newest = col(Audit.created_at).desc()
     queries = [audits.order_by(newest)]
     if text := search.text.strip().lower():
-        link = text.rpartition("/r/")[2][:32]
+        link = link_in(text)
         host = searchable_host(text.rpartition("://")[2].partition("/")[0].partition(":")[0])
         email = without_tag(text) if "@" in text else text
         sites, asked = audits.join(Site, col(Site.id) == Audit.site_id), audits.join(Request)

@@ -4,15 +4,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmodel import col, delete, select
+from sqlmodel import Session, col, delete, select
 
 from audit.admin.prospect_table import ProspectRow, weakest_first
-from audit.admin.site_list import ListedSite, SiteList
+from audit.admin.site_list import Complaint, ListedSite, SiteList
 from audit.audits.intake import RefusedError, Submission, admit, public_url
 from audit.crawl.typed_url import BadUrl
-from audit.db.tables import UNFINISHED, Audit, Request, new_token
+from audit.db.tables import UNFINISHED, Request, new_token
 from audit.db.url_tables import Prospect, ProspectList, Site
 from audit.service import Service
+from audit.wording import Wording
 
 MOST_PROSPECTS = 1000
 # Each batch holds the database's one turn to write.
@@ -32,30 +33,22 @@ class Prospects:
         return sum(row.is_finished for row in self.rows)
 
 
-def audit_prospects(service: Service, name: str, found: SiteList) -> str:
+def audit_prospects(service: Service, name: str, found: SiteList, wording: Wording) -> str:
     """Returns the list's id."""
     listed = ProspectList(name=name, heading=json.dumps(found.heading))
     complaints = [*found.complaints, *found.doubts]
     for start in range(0, len(found.sites) or 1, _BATCH):
         with service.database.write() as session:
             session.merge(listed)
-            for position, site in enumerate(found.sites[start : start + _BATCH], start):
+            for site in found.sites[start : start + _BATCH]:
                 try:
-                    with session.begin_nested():
-                        request = admit(service, session, _submission(service, site))
-                except (BadUrl, RefusedError) as refusal:
-                    complaints.append(f"{site.url[:80]}: {refusal}")
-                    continue
-                cells = json.dumps(site.cells, ensure_ascii=False)
-                session.add(
-                    Prospect(
-                        prospect_list_id=listed.id,
-                        request_id=request.id,
-                        position=position,
-                        cells=cells,
-                    )
-                )
-            listed.complaints = "\n".join(complaints[:_COMPLAINTS_KEPT])
+                    _add(service, session, listed, site)
+                except BadUrl as error:
+                    complaints.append(Complaint(site.line, f"site.url_problem.{error.problem}"))
+                except RefusedError as error:
+                    complaints.append(Complaint(site.line, f"site.refusal.{error.refusal}"))
+            first = sorted(complaints, key=lambda each: each.line)[:_COMPLAINTS_KEPT]
+            listed.complaints = "\n".join(each.sentence(wording) for each in first)
             session.merge(listed)
         service.work_waiting.set()
     return listed.id
@@ -69,10 +62,9 @@ def prospect_lists(service: Service) -> Sequence[ProspectList]:
 
 def open_prospects(service: Service, list_id: str) -> Prospects | None:
     query = (
-        select(Prospect, Request.link, Audit, Site.url)
+        select(Prospect, Request, Site.url)
         .filter_by(prospect_list_id=list_id)
         .join(Request, col(Request.id) == Prospect.request_id)
-        .join(Audit, col(Audit.id) == Request.audit_id)
         .join(Site, col(Site.id) == Request.site_id)
         .order_by(col(Prospect.position))
     )
@@ -83,13 +75,13 @@ def open_prospects(service: Service, list_id: str) -> Prospects | None:
             ProspectRow(
                 url or "",
                 json.loads(prospect.cells),
-                audit.score,
-                audit.priority,
-                audit.platform,
-                service.link(f"/r/{link}"),
-                is_finished=audit.state not in UNFINISHED,
+                request.audit.score,
+                request.audit.priority,
+                request.audit.platform,
+                service.link(f"/r/{request.link}?lang={request.language}"),
+                is_finished=request.audit.state not in UNFINISHED,
             )
-            for prospect, link, audit, url in session.exec(query)
+            for prospect, request, url in session.exec(query)
         ]
     return Prospects(listed, json.loads(listed.heading), weakest_first(rows))
 
@@ -100,10 +92,17 @@ def delete_prospects(service: Service, list_id: str) -> None:
         session.exec(delete(ProspectList).filter_by(id=list_id))
 
 
-def _submission(service: Service, site: ListedSite) -> Submission:
-    return Submission(
+def _add(service: Service, session: Session, listed: ProspectList, site: ListedSite) -> None:
+    submission = Submission(
         public_url(service, site.url, may_be_ip=True),
         site.language or service.settings.operator_language,
         corrections=site.corrections,
         admins_lead=new_token(),
+    )
+    # A refusal undoes this row alone.
+    with session.begin_nested():
+        request = admit(service, session, submission)
+    cells = json.dumps(site.cells, ensure_ascii=False)
+    session.add(
+        Prospect(prospect_list_id=listed.id, position=site.line, request_id=request.id, cells=cells)
     )

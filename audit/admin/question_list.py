@@ -12,13 +12,13 @@ def read_question_list(content: bytes) -> list[str]:
     """Each once. Only a heading can show that a comma parts two cells, and is not in a question."""
     readings = readings_of(content)
     if content.count(b'"') % 2:
-        raise UnreadableListError("a quotation mark is not closed")
+        raise UnreadableListError("open_quote")
     headed = [(rows, *place) for rows in readings if (place := _heading_in(rows))]
     rows, first_line, column = max(
         headed, key=lambda each: len(each[0][each[1]]), default=(readings[0], 0, 0)
     )
     if not headed and any(sum(map(bool, cells)) > 1 for cells in rows.values()):
-        raise UnreadableListError('there are several columns: head one "question"')
+        raise UnreadableListError("which_questions")
     texts = (" ".join(cell(c, column).split()) for line, c in rows.items() if line > first_line)
     questions = (_BULLET.sub("", text) for text in texts if text and not _HEADING.fullmatch(text))
     first_of_each: dict[str, str] = {}

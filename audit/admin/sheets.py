@@ -6,6 +6,8 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
+from audit.wording import Wording
+
 MOST_BYTES = 5_000_000
 
 # The cells of each row that has any, by its line.
@@ -13,15 +15,20 @@ Rows = dict[int, list[str]]
 
 
 class UnreadableListError(Exception):
-    pass
+    def __init__(self, problem: str, **figures: int) -> None:
+        super().__init__(problem)
+        self._problem, self._figures = problem, figures
+
+    def sentence(self, wording: Wording) -> str:
+        return wording.plain(f"admin.list_problem.{self._problem}", **self._figures)
 
 
 def readings_of(content: bytes) -> list[Rows]:
     """The file as each separator would split it. The first is by tabs, which no text holds."""
     if len(content) > MOST_BYTES:
-        raise UnreadableListError(f"the file is larger than {MOST_BYTES // 10**6} MB")
+        raise UnreadableListError("too_large", megabytes=MOST_BYTES // 10**6)
     if content.startswith(b"PK\x03\x04"):
-        raise UnreadableListError("this is a workbook: save it as CSV")
+        raise UnreadableListError("workbook")
     text = html_to_unicode(None, content)[1].replace("\0", "")
     return [_split(text, separator) for separator in "\t;,|"]
 
@@ -38,8 +45,8 @@ def _split(text: str, separator: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [each.strip() for each in cells]) for cells in reader]
-    except csv.Error as error:
-        raise UnreadableListError(f"line {reader.line_num}: {error}") from None
+    except csv.Error:
+        raise UnreadableListError("not_csv", line=reader.line_num) from None
     return {line: cells for line, cells in rows if any(cells) and not _is_comment(cells)}
 
 

@@ -13,7 +13,7 @@ from audit.languages import language_of
 from audit.names import words_of
 from audit.profile.corrections import country_named, towns_meant, trade_named
 from audit.schema.profile import Corrections
-from audit.wording import Catalog
+from audit.wording import Catalog, Wording
 
 _HEADING = re.compile(
     r"((company|client|start) )?(urls?|(web ?)?sites?|domaine?s?|home ?page|web)"
@@ -35,6 +35,20 @@ class ListedSite:
     cells: list[str] = field(default_factory=list)
     corrections: Corrections = field(default_factory=Corrections)
     language: str | None = None
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Complaint:
+    line: int
+    # The catalog key of the reason.
+    key: str
+    cell: str = ""
+
+    def sentence(self, wording: Wording) -> str:
+        """Without the cell: the admin's lists store it, where erasure would not find a name."""
+        problem = wording.plain(self.key)
+        return wording.plain("admin.list_problem.at_line", line=self.line, problem=problem)
 
 
 @dataclass
@@ -43,9 +57,9 @@ class SiteList:
     heading: list[str] = field(default_factory=list)
     sites: list[ListedSite] = field(default_factory=list)
     # Rows that are left out.
-    complaints: list[str] = field(default_factory=list)
+    complaints: list[Complaint] = field(default_factory=list)
     # Cells that are not in our lists. Their sites are audited without them.
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Complaint] = field(default_factory=list)
 
 
 def read_site_list(content: bytes, catalog: Catalog) -> SiteList:
@@ -64,21 +78,18 @@ def read_site_list(content: bytes, catalog: Catalog) -> SiteList:
         try:
             url = parse_typed_url(typed)
         except BadUrl as error:
-            problem = catalog.wording("en").plain(f"site.url_problem.{error.problem}")
-            # Complaints are stored with the list, where erasure would not find an email address.
-            quoted = "" if "@" in typed else f", {typed[:80]!r}"
-            found.complaints.append(f"line {line}{quoted}: {problem}")
+            found.complaints.append(Complaint(line, f"site.url_problem.{error.problem}", typed))
             continue
         if url not in sites:
             given = {name: text for name, at in columns.items() if (text := cell(cells, at))}
             picks = _picks(given, catalog)
             found.doubts += (
-                f"line {line}: the {name} {text[:80]!r} is unknown or ambiguous, and is ignored"
+                Complaint(line, f"admin.list_problem.unknown_{name}", text)
                 for name, text in given.items()
                 if not picks[name]
             )
             language = picks.pop("language")
-            sites[url] = ListedSite(url, cells, Corrections(**picks), language)
+            sites[url] = ListedSite(url, cells, Corrections(**picks), language, line)
     found.sites = list(sites.values())
     return found
 
@@ -116,29 +127,27 @@ def _under_heading(rows: Rows) -> tuple[int, int] | None:
     """The last heading above the first address: a title may come before it."""
     found = None
     for line, cells in rows.items():
-        if any(map(_is_address, cells)):
+        if any(map(_is_url, cells)):
             break
         if headed := columns_headed(_HEADING, cells):
             below = [row for number, row in rows.items() if number > line][:100]
-            column = max(headed, key=lambda n: sum(_is_address(cell(row, n)) for row in below))
+            column = max(headed, key=lambda n: sum(_is_url(cell(row, n)) for row in below))
             found = line + 1, column
     return found
 
 
 def _by_content(rows: Rows) -> tuple[int, int]:
-    counts = Counter(n for cells in rows.values() for n, c in enumerate(cells) if _is_address(c))
+    counts = Counter(n for cells in rows.values() for n, c in enumerate(cells) if _is_url(c))
     if not counts:
-        raise UnreadableListError("the file holds no site address")
+        raise UnreadableListError("no_site")
     (column, most), *others = counts.most_common()
     if others and 2 * others[0][1] > most:
-        raise UnreadableListError(
-            f'columns {column + 1} and {others[0][0] + 1} both hold addresses: head one "url"'
-        )
+        raise UnreadableListError("which_sites", one=column + 1, other=others[0][0] + 1)
     # Titles and headings come first, and unlike a mistyped address they hold no dot.
     return next(line for line, cells in rows.items() if "." in cell(cells, column)), column
 
 
-def _is_address(text: str) -> bool:
+def _is_url(text: str) -> bool:
     try:
         parse_typed_url(text)
     except BadUrl:

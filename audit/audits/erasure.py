@@ -48,9 +48,13 @@ class Erasure:
     urls: Sequence[PageUrl | CitedUrl] = ()
     cached_answers: Sequence[str] = ()
     is_a_rival: bool = False
-    watches: Sequence[Watch] = ()
+    watches: Sequence[tuple[Watch, Site]] = ()
     # For a mailbox: the rows of uploaded lists that hold it.
     prospects: Sequence[Prospect] = ()
+
+    @property
+    def clients(self) -> list[str]:
+        return [site.label for watch, site in self.watches if not watch.contact_id]
 
     def __bool__(self) -> bool:
         elsewhere = self.urls, self.cached_answers, self.is_a_rival, self.watches, self.prospects
@@ -83,17 +87,14 @@ def erase(service: Service, erasure: Erasure) -> None:
         for task_id in session.exec(select(Task.id).join(Request).where(going)):
             service.mailer.discard_copy(task_id)
         contact_ids = {contact_id, *session.exec(select(Request.contact_id).where(going))}
-        site_ids = {
-            each.site_id for each in (*erasure.audits, *session.exec(select(Request).where(going)))
-        }
         session.exec(delete(Request).where(going))
         session.exec(delete(Audit).where(col(Audit.id).in_(audit_ids)))
         listed = [each.request_id for each in erasure.prospects]
         session.exec(delete(Prospect).where(col(Prospect.request_id).in_(listed)))
-        if erasure.site_key:
-            site_ids.update(watch.site_id for watch in erasure.watches)
-            session.exec(delete(Watch).where(col(Watch.site_id).in_(site_ids)))
-        _delete_unused(session, contact_ids, site_ids)
+        watch_ids = [watch.id for watch, _ in erasure.watches]
+        session.exec(delete(Watch).where(col(Watch.id).in_(watch_ids)))
+        _delete_unused_contacts(session, contact_ids)
+        delete_unused_sites(session)
         if erasure.site_key:
             forget_rival(session, erasure.site_key)
             session.exec(delete(AuditSubject).filter_by(key=erasure.site_key))
@@ -101,6 +102,12 @@ def erase(service: Service, erasure: Erasure) -> None:
             for row in erasure.urls:
                 session.exec(delete(type(row)).filter_by(audit_id=row.audit_id, url=row.url))
     service.database.scrub()
+
+
+def delete_unused_sites(session: Session) -> None:
+    used = (select(table.site_id) for table in (Audit, Request, Watch))
+    unused = select(Site.id).except_(*used)
+    session.exec(delete(Site).where(col(Site.id).in_(unused)))
 
 
 @retried_in_jobs
@@ -138,20 +145,28 @@ def _about_site(session: Session, url: str) -> Erasure:
             select(table).where(alike, col(table.audit_id).not_in(ids))
         )
         urls += (row for row in rows if key in keys_of(row.url))
-    watched = select(Watch, Site.url).join(Site, col(Site.id) == Watch.site_id)
+    audits = session.exec(select(Audit).where(col(Audit.id).in_(ids))).all()
+    requests = session.exec(select(Request).where(col(Request.audit_id).in_(ids))).all()
+    # These include the sites that redirect to it.
+    site_ids = {audit.site_id for audit in audits} | {request.site_id for request in requests}
+    watched = session.exec(select(Watch, Site).join(Site, col(Site.id) == Watch.site_id))
     return Erasure(
-        audits=session.exec(select(Audit).where(col(Audit.id).in_(ids))).all(),
-        requests=session.exec(select(Request).where(col(Request.audit_id).in_(ids))).all(),
+        audits=audits,
+        requests=requests,
         site_key=key,
         urls=urls,
         cached_answers=answers_involving(session, key),
-        watches=[watch for watch, at in session.exec(watched) if at and key in keys_of(at)],
+        watches=[
+            (watch, site)
+            for watch, site in watched
+            if site.id in site_ids or key in keys_of(site.url or "")
+        ],
         is_a_rival=holds_rival(session, key),
     )
 
 
-def _delete_unused(session: Session, contact_ids: set[str | None], site_ids: set[str]) -> None:
-    """The watches, contacts and sites that were left with no request."""
+def _delete_unused_contacts(session: Session, contact_ids: set[str | None]) -> None:
+    """Those of them, and of their watches, that were left with no request."""
     still_asked = select(Request.id).where(Request.lead_id == Watch.lead_id).exists()
     session.exec(delete(Watch).where(col(Watch.contact_id).in_(contact_ids), ~still_asked))
     has_asked = select(Request.id).where(Request.contact_id == Contact.id).exists()
@@ -159,8 +174,6 @@ def _delete_unused(session: Session, contact_ids: set[str | None], site_ids: set
         select(Contact).where(col(Contact.id).in_(contact_ids), ~has_asked)
     ).all():
         forget_contact(session, contact)
-    users = (select(t.id).where(t.site_id == Site.id).exists() for t in (Audit, Request, Watch))
-    session.exec(delete(Site).where(col(Site.id).in_(site_ids), ~or_(*users)))
 
 
 def _audits_older_than(service: Service, age: timedelta) -> Sequence[Audit]:

@@ -45,6 +45,11 @@ class Visitor:
         return browser is not None and browser == self.browser
 
 
+def link_in(typed: str) -> str:
+    """The id in a report's URL, or the id itself."""
+    return typed.strip().lower().rpartition("/r/")[2][:32]
+
+
 def find_request(service: Service, link: str, visitor: Visitor) -> Request | None:
     with service.database.read() as session:
         found = session.exec(_BY_LINK, params={"link": link}).all()

@@ -68,8 +68,7 @@ class Submission:
     api_key: str | None = None
     visitor: Visitor = field(default_factory=Visitor)
     consent: bool = False
-    # Whom the limit for each client counts against.
-    client: str | None = None
+    ip: str | None = None
     # What makes this press of a button unique. A second press sends the same.
     nonce: str | None = None
     # For these two, None keeps those of the requester's last audit of this site.
@@ -122,9 +121,9 @@ def admit(service: Service, session: Session, submission: Submission) -> Request
         if pressed_before := session.get(Request, request_id):
             return pressed_before
         _count(service, session, "nonce", submission.nonce, 1, Refusal.PROOF_SPENT)
-    if client := submission.client:
+    if submission.ip:
         limit = service.settings.audits_per_client
-        _count(service, session, "client", client, limit, Refusal.CLIENT_LIMIT)
+        _count(service, session, "client", submission.ip, limit, Refusal.CLIENT_LIMIT)
 
     site = session.get(Site, Site.at(submission.url).id) or Site.at(submission.url)
     session.add(site)
@@ -245,14 +244,8 @@ def _check_public_limits(service: Service, session: Session, url: str) -> None:
         raise RefusedError(Refusal.QUEUE_FULL)
     for key in keys_of(url):
         sites = 1 if key == owner_key(url) else TENANTS_PER_HOST
-        _count(
-            service,
-            session,
-            "domain",
-            key,
-            sites * service.settings.audits_per_domain,
-            Refusal.DOMAIN_LIMIT,
-        )
+        limit = sites * service.settings.audits_per_domain
+        _count(service, session, "domain", key, limit, Refusal.DOMAIN_LIMIT)
 
 
 def _will_do(audit: Audit, own: Sequence[Request], *, fresh: bool) -> bool:

@@ -9,7 +9,7 @@ from audit.service import Service
 
 A_DAY = timedelta(days=1)
 # A PDF costs seconds of processor time.
-PDFS_PER_CLIENT = 30
+PDFS_PER_IP = 30
 
 
 def uses(session: Session, key: str, window: timedelta = A_DAY) -> int:
@@ -28,6 +28,6 @@ def forget_uses(session: Session, key: str) -> None:
     session.exec(delete(Hit).where(col(Hit.key) == key))
 
 
-def try_pdf(service: Service, client: str) -> bool:
+def try_pdf(service: Service, ip: str) -> bool:
     with service.database.write() as session:
-        return try_use(session, service.keyed("pdf", client), PDFS_PER_CLIENT)
+        return try_use(session, service.keyed("pdf", ip), PDFS_PER_IP)

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from audit.audits.history import requests_for, requests_of_lead
 from audit.audits.limits import A_DAY
-from audit.audits.reports import open_report, remarks_on
+from audit.audits.reports import open_report, report_for
 from audit.contacts.links import mail_token, unsubscribe_token
 from audit.contacts.mailer import Mail
 from audit.contacts.webhook import describe_contact
@@ -103,9 +103,6 @@ def client_alert_mail(service: Service, request: Request, cause: str) -> Mail | 
 
 
 def report_event(service: Service, request: Request) -> dict[str, Any]:
-    view = open_report(
-        service, request.audit, request.language, request.baseline_id, remarks_on(request)
-    )
     lead = {"email": request.email, "language": request.language}
     lead_kind = {"monthly": request.monthly, "repeat": request.is_repeat}
     return {
@@ -113,7 +110,7 @@ def report_event(service: Service, request: Request) -> dict[str, Any]:
         "id": request.link,
         "report_url": service.link(f"/r/{request.link}"),
         "lead": describe_contact(request.contact) | lead | lead_kind,
-        "report": document(view),
+        "report": document(report_for(service, request)),
     }
 
 
@@ -122,7 +119,7 @@ def _visitor_mail(service: Service, request: Request) -> Mail | None:
     audit, contact, email = request.audit, request.contact, request.email
     if not (contact and email) or contact.unsubscribed_at:
         return None
-    view = open_report(service, audit, request.language, request.baseline_id, remarks_on(request))
+    view = report_for(service, request)
     if request.monthly and not _is_news_for_a_watch(service, request, view):
         return None
     at_that_domain = audit.domain is not None and audit.domain == registrable_domain(f"//{email}")

@@ -48,6 +48,12 @@ def open_report(
     )
 
 
+def report_for(service: Service, request: Request) -> View:
+    """As its requester gets it: in their language, with their baseline and any remarks."""
+    remarks = remarks_on(request)
+    return open_report(service, request.audit, request.language, request.baseline_id, remarks)
+
+
 def remarks_on(request: Request) -> Remarks:
     return Remarks(request.note, tuple(request.set_aside.split()))
 

@@ -48,12 +48,9 @@ class StoredRivalCache:
     @retried_in_jobs
     def try_visit(self, url: str) -> bool:
         """Counted apart from its own audits, so that naming a site does not lock its owner out."""
-        key, limit = (
-            self.service.keyed("rival", host_key(url)),
-            self.service.settings.audits_per_domain,
-        )
+        key = self.service.keyed("rival", host_key(url))
         with self.service.database.write() as session:
-            return try_use(session, key, limit)
+            return try_use(session, key, self.service.settings.audits_per_domain)
 
 
 def named_rivals(session: Session, audit_id: str) -> Sequence[str]:

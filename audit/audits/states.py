@@ -73,10 +73,8 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
         trail = trail_of(session, audit_id)
         events = [event for step, events in trail if step.attempt == attempt for event in events]
         if report.score is None and audit.score is not None:
-            # It was run again for its answers, and the site is down: the first report stands.
-            _end(service, session, audit)
-            if audit.state is State.PUBLISHED:
-                _announce_to_the_untold(service, session, audit)
+            # It was run again for its answers, and the site is down.
+            _end_with_no_new_report(service, session, audit)
             return
         report = report.model_copy(update={"standing": standing_of(session, audit, report)})
         audit.score, audit.priority = report.score, next(iter(report.priorities), None)
@@ -97,7 +95,7 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
         if audit.incomplete == NotMeasured.OVER_BUDGET:
             alert(session, "clients_over_budget" if audit.by_admin else NotMeasured.OVER_BUDGET)
         record_run(session, audit, report)
-        _end(service, session, audit)
+        _end(service, session, audit, is_reviewed=False)
         if audit.state is State.PUBLISHED:
             _announce_to_all(service, session, audit)
     log_event("Audit finished", audit=audit_id, score=audit.score, flagged=audit.flagged)
@@ -108,7 +106,7 @@ def finish(service: Service, audit_id: str, attempt: int, report: Report) -> Non
 def fail(service: Service, audit_id: str, attempt: int) -> None:
     with service.database.write() as session:
         if audit := current(session, audit_id, attempt):
-            _end(service, session, audit)
+            _end_with_no_new_report(service, session, audit)
             alert(session, State.FAILED)
             record_failure(session, audit)
 
@@ -143,10 +141,10 @@ def can_retry(audit: Audit) -> bool:
 
 
 def retry(service: Service, audit_ids: Sequence[str]) -> None:
+    chosen = select(Audit).where(col(Audit.id).in_(audit_ids))
     with service.database.write() as session:
-        for audit in filter(
-            can_retry, session.exec(select(Audit).where(col(Audit.id).in_(audit_ids)))
-        ):
+        for audit in filter(can_retry, session.exec(chosen)):
+            audit.was_published = audit.state is State.PUBLISHED
             start_over(audit)
     service.work_waiting.set()
 
@@ -156,8 +154,8 @@ def start_over(audit: Audit) -> None:
     audit.state, audit.stage, audit.attempt = State.QUEUED, Stage.WAITING, audit.attempt + 1
 
 
-def _end(service: Service, session: Session, audit: Audit) -> None:
-    is_held = service.settings.review_mode and not audit.by_admin
+def _end(service: Service, session: Session, audit: Audit, *, is_reviewed: bool) -> None:
+    is_held = service.settings.review_mode and not (audit.by_admin or is_reviewed)
     with_a_report = State.HELD if is_held else State.PUBLISHED
     audit.state = with_a_report if audit.has_report else State.FAILED
     # A step that was cut off may have been billed, so the reservation then stands.
@@ -174,8 +172,12 @@ def _announce_to_all(service: Service, session: Session, audit: Audit) -> None:
         announce(service, session, request)
 
 
-def _announce_to_the_untold(service: Service, session: Session, audit: Audit) -> None:
-    """Mail that was still waiting when the audit started again has been dropped."""
+def _end_with_no_new_report(service: Service, session: Session, audit: Audit) -> None:
+    """The report of an earlier attempt stands, if there is one."""
+    _end(service, session, audit, is_reviewed=audit.was_published)
+    if audit.state is not State.PUBLISHED:
+        return
+    # Mail that was still waiting when the audit started again has been dropped.
     for request in requests_for(session, audit.id):
         if not session.exec(select(Task.id).filter_by(request_id=request.id)).first():
             announce(service, session, request)

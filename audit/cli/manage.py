@@ -11,7 +11,7 @@ from audit.admin import backup as backups
 from audit.admin.diagnosis import diagnose
 from audit.admin.listing import describe_audits
 from audit.audits import erasure, rerendering
-from audit.audits.history import find_audit
+from audit.audits.history import find_audit, link_in
 from audit.cli.options import OutputFile
 from audit.contacts.emails import BadEmailError
 from audit.crawl.typed_url import BadUrl
@@ -52,7 +52,7 @@ def admin_password() -> None:
         raise click.UsageError(f"use at least {access.SHORTEST_PASSWORD} characters")
     service = open_service(load_settings())
     access.set_password(service, password)
-    click.echo(f"Saved in {service.place}. Sign in at {service.link('/admin/')}")
+    click.echo(f"Saved in {service.database.place}. Sign in at {service.link('/admin/')}")
 
 
 @click.group()
@@ -67,7 +67,7 @@ def create(name: str) -> None:
     service = open_service(load_settings())
     if not (key := access.create_api_key(service, name)):
         raise click.ClickException(f"there is already a key called {name!r}")
-    click.echo(f"Saved in {service.place}", err=True)
+    click.echo(f"Saved in {service.database.place}", err=True)
     click.echo(key)
 
 
@@ -96,8 +96,7 @@ def rerender(ids: tuple[str, ...], everything: bool, dry_run: bool) -> None:
         raise click.UsageError("give reports' ids, or --all")
     set_up_logging(logging.WARNING)
     service = open_service(load_settings(), existing=True)
-    links = (typed.strip().rpartition("/r/")[2][:32].lower() for typed in ids)
-    audits = {link: find_audit(service, link) for link in links}
+    audits = {link: find_audit(service, link) for link in map(link_in, ids)}
     named = {audit.id: link for link, audit in audits.items() if audit and audit.has_report}
     count = unmoderated = 0
     for batch in rerendering.batches(service) if everything else [[*named]]:
@@ -159,7 +158,14 @@ def erase(address_or_domain: str, yes: bool) -> None:
     for each in describe_audits(service, plan.audits):
         click.echo(f"audit {each.audit.id} {each.audit.created_at:%F} {each.site.label}")
     for request in plan.requests:
-        click.echo(f"lead {request.email or 'API'} {request.created_at:%F}")
+        asker = request.email or ("API" if request.api_key else "admin")
+        click.echo(f"request {asker} {request.created_at:%F}")
+    for client in plan.clients:
+        click.echo(f"client {client}")
+    if plan.prospects:
+        click.echo(f"Rows of uploaded lists: {len(plan.prospects)}")
+    if plan.is_a_rival:
+        click.echo("Its results as another site's rival")
     if plan.urls or plan.cached_answers:
         click.echo(
             f"URLs in other audits: {len(plan.urls)}; cached answers: {len(plan.cached_answers)}"

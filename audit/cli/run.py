@@ -189,12 +189,13 @@ def _write_csv(file: Path, rows: Iterable[Iterable[object]]) -> None:
 
 
 def _read_list(file: BinaryIO, catalog: Catalog) -> SiteList:
+    english = catalog.wording("en")
     try:
         found = read_site_list(file.read(MOST_BYTES + 1), catalog)
     except UnreadableListError as error:
-        raise click.BadParameter(str(error), param_hint="--from") from None
-    for line in (*(f"Skipped {each}" for each in found.complaints), *found.doubts):
-        click.echo(line, err=True)
+        raise click.BadParameter(error.sentence(english), param_hint="--from") from None
+    for each in (*found.complaints, *found.doubts):
+        click.echo(f"{each.sentence(english)} ({each.cell[:80]!r})", err=True)
     return found
 
 

@@ -32,10 +32,8 @@ def read_mail_token(service: Service, token: str) -> MailKey | None:
     """Raises ExpiredLinkError."""
     if request_id := _signed_in_format_1(service, "mail", token):
         with service.database.read() as session:
-            until, request = (
-                get_value(session, "format_1_links_until"),
-                session.get(Request, request_id),
-            )
+            until = get_value(session, "format_1_links_until")
+            request = session.get(Request, request_id)
         if until and datetime.fromisoformat(until) < now():
             raise ExpiredLinkError
         return MailKey(request.contact_id, request.id) if request and request.contact_id else None

@@ -105,6 +105,8 @@ class Audit(WithCorrections, table=True):
     incomplete: str | None = None
     # A later report is compared with it, so it is never run again.
     is_baseline: bool = False
+    # While it runs again for its answers: whether its first report was already public.
+    was_published: bool = False
     flagged: bool = False
     micro_dollars: int = 0
     # What it was last rendered with. The policy is 0 while some text awaits moderation.

@@ -12,7 +12,7 @@ from audit.admin.access import find_api_key
 from audit.admin.clients import find_client, list_clients, runs_of
 from audit.audits import intake
 from audit.audits.history import requests_of_key
-from audit.audits.reports import open_report, remarks_on
+from audit.audits.reports import remarks_on, report_for
 from audit.audits.urls import open_details
 from audit.crawl.typed_url import BadUrl
 from audit.db.tables import UNFINISHED, Request, State
@@ -24,8 +24,7 @@ from audit.report.html import standalone_page
 from audit.schema.brief import Brief
 from audit.schema.profile import Corrections
 from audit.schema.trail import percent_done
-from audit.web.admin.audits import page_number
-from audit.web.context import STATUS_OF, csv_of, service, wording
+from audit.web.context import STATUS_OF, csv_of, page_number, service, wording
 from audit.web.openapi import (
     PAGE_SIZE,
     AuditStatus,
@@ -89,11 +88,8 @@ def listing() -> dict[str, Any]:
 
 @blueprint.get("/audits/<link>")
 def poll(link: str) -> dict[str, Any]:
-    own, report = _own(link), None
-    if own.audit.state is State.PUBLISHED:
-        report = document(
-            open_report(service(), own.audit, own.language, own.baseline_id, remarks_on(own))
-        )
+    own = _own(link)
+    report = document(report_for(service(), own)) if own.audit.state is State.PUBLISHED else None
     return _status(own) | {"report": report}
 
 
@@ -124,9 +120,8 @@ def client_listing() -> dict[str, Any]:
         )
         for each in listed
     ]
-    return ClientPage(clients=summaries, next=number + 1 if has_more else None).model_dump(
-        mode="json"
-    )
+    following = number + 1 if has_more else None
+    return ClientPage(clients=summaries, next=following).model_dump(mode="json")
 
 
 @blueprint.get("/clients/<client_id>/history")

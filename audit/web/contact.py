@@ -57,6 +57,7 @@ def choose(token: str) -> ResponseReturnValue:
 
 @blueprint.get("/m/<token>/fix-list.csv")
 def fix_list(token: str) -> Response:
+    """No page links here now, but the first release's pages did."""
     contact, key = _opened(token)
     mailed = get_request(service(), key.request_id) or abort(404)
     if not contact.confirmed_at:

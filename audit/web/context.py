@@ -1,4 +1,4 @@
-"""What every view needs: the service, the language, the client, and ways to answer."""
+"""What every view needs: the service, the language, the visitor's IP, and ways to answer."""
 
 from collections.abc import Iterable
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -29,6 +29,7 @@ STATUS_OF = {
 }
 # One household or server commonly holds a whole prefix of this length.
 _IPV6_PREFIX = 56
+_LAST_PAGE = 100_000
 
 
 def service() -> Service:
@@ -57,8 +58,8 @@ def in_each_language() -> dict[str, str]:
     return {code: f"?{urlencode(query | {'lang': code})}" for code in service().catalog.languages}
 
 
-def client() -> str:
-    """Whom limits count against."""
+def visitor_ip() -> str:
+    """What limits count against: an IPv4 address or an IPv6 prefix."""
     ip, proxies = request.remote_addr or "", service().settings.trusted_proxies
     try:
         # Unless told otherwise, a peer on this machine is our proxy: no visitor connects from here.
@@ -70,6 +71,10 @@ def client() -> str:
     if not isinstance(found, IPv6Address):
         return str(found)
     return str(found.ipv4_mapped or IPv6Network((int(found), _IPV6_PREFIX), strict=False))
+
+
+def page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
 
 
 def uploaded() -> tuple[str, bytes]:

@@ -17,7 +17,15 @@ from audit.crawl.typed_url import BadUrl
 from audit.db.tables import new_token, now
 from audit.report.html import ReportLinks, report_page
 from audit.report.sample import sample_view
-from audit.web.context import STATUS_OF, client, in_each_language, language, page, service, wording
+from audit.web.context import (
+    STATUS_OF,
+    in_each_language,
+    language,
+    page,
+    service,
+    visitor_ip,
+    wording,
+)
 from audit.web.cookies import HANDOVER, remember_browser, visitor
 
 blueprint = Blueprint("form", __name__)
@@ -90,7 +98,7 @@ def submit() -> ResponseReturnValue:
         email,
         visitor=replace(known, browser=browser),
         consent="consent" in typed,
-        client=client(),
+        ip=visitor_ip(),
         nonce=nonce,
     )
     try:

@@ -21,7 +21,7 @@ def health() -> dict[str, bool]:
 
 @blueprint.get("/readyz")
 def readiness() -> tuple[dict[str, bool], int]:
-    ready = service().is_ready()
+    ready = service().database.is_ready()
     return {"ready": ready}, 200 if ready else 503
 
 

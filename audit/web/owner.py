@@ -18,7 +18,7 @@ from audit.profile.trades import trades
 from audit.schema.profile import Corrections, Profile, Sector
 from audit.schema.rivals import MOST_RIVALS
 from audit.schema.urls import NAMED_RIVAL
-from audit.web.context import STATUS_OF, client, language, page, service
+from audit.web.context import STATUS_OF, language, page, service, visitor_ip
 from audit.web.cookies import remember_browser, visitor
 from audit.web.reports import readable, request_at
 
@@ -51,9 +51,8 @@ def run_again(link: str) -> ResponseReturnValue:
     try:
         url = public_url(service(), typed.get("url", find_site(service(), asked.site_id).url or ""))
     except BadUrl as error:
-        return page(
-            "site/again.html", link=link, url=typed.get("url", ""), problem=error.problem
-        ), 422
+        shown = page("site/again.html", link=link, url=typed.get("url", ""), problem=error.problem)
+        return shown, 422
     corrections = None
     if "trade" in typed:
         anywhere, name = "anywhere" in typed, typed.get("town", "").strip()
@@ -73,7 +72,7 @@ def run_again(link: str) -> ResponseReturnValue:
         language(),
         asked.email,
         visitor=replace(visitor(), browser=remember_browser()),
-        client=client(),
+        ip=visitor_ip(),
         corrections=corrections,
         rivals=rivals,
         # New rivals need a new audit, but no new answers.
@@ -82,9 +81,8 @@ def run_again(link: str) -> ResponseReturnValue:
     try:
         return redirect(f"/r/{submit(service(), submission).link}", 303)
     except RefusedError as refused:
-        return page("site/again.html", link=link, refusal=refused.refusal), STATUS_OF[
-            refused.refusal
-        ]
+        refusal = refused.refusal
+        return page("site/again.html", link=link, refusal=refusal), STATUS_OF[refusal]
 
 
 def trades_by_sector() -> dict[Sector, list[tuple[str, str]]]:

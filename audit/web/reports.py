@@ -22,7 +22,15 @@ from audit.report.html import ReportLinks, report_page
 from audit.report.pdf import pdf_available, report_pdf
 from audit.report.view import View
 from audit.schema.trail import percent_done
-from audit.web.context import client, in_each_language, language, message, page, service, wording
+from audit.web.context import (
+    in_each_language,
+    language,
+    message,
+    page,
+    service,
+    visitor_ip,
+    wording,
+)
 from audit.web.cookies import (
     HANDOVER,
     is_admin,
@@ -89,7 +97,7 @@ def pdf_download(view: View, details: Details | None = None) -> Response:
     if not _waiting_for_a_pdf.acquire(blocking=False):
         raise ServiceUnavailable(retry_after=10)
     try:
-        if not try_pdf(service(), client()):
+        if not try_pdf(service(), visitor_ip()):
             abort(429)
         pdf = report_pdf(view, service().brand, details)
     except TaskError:

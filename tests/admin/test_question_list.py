@@ -24,10 +24,10 @@ def test_a_list_is_read_however_it_was_saved(content):
 
 
 def test_several_columns_need_a_heading():
-    with pytest.raises(UnreadableListError, match="head one"):
+    with pytest.raises(UnreadableListError, match="which_questions"):
         read_question_list(f"{ONE}\t{TWO}".encode())
 
 
 def test_an_unclosed_quotation_mark_does_not_merge_questions():
-    with pytest.raises(UnreadableListError, match="not closed"):
+    with pytest.raises(UnreadableListError, match="open_quote"):
         read_question_list(f'"{ONE}\n{TWO}'.encode())

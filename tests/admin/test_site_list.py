@@ -36,22 +36,24 @@ def test_a_list_is_read_however_it_was_saved(content):
 def test_a_bad_row_is_named_and_the_rest_go_on():
     found = read_site_list("url,name\nexample.com,A\nnot a site,B\n,C\ncafé.fr/menu,D".encode())
     assert [site.url for site in found.sites] == SITES
-    assert [complaint[:6] for complaint in found.complaints] == ["line 3", "line 4"]
+    assert [complaint.line for complaint in found.complaints] == [3, 4]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"a.org,b.org\nc.org,d.org", "columns 1 and 2"),
+        (b"a.org,b.org\nc.org,d.org", "Columns 1 and 2"),
         (b"just words", "no site address"),
-        (b"PK\x03\x04", "save it as CSV"),
+        (b"PK\x03\x04", "Save it as CSV"),
+        (b'a.org\n"' + b"a" * 200_000, "from line 2"),
         (b"a" * 5_000_001, "larger than"),
     ],
-    ids=["ambiguous", "empty", "workbook", "huge"],
+    ids=["ambiguous", "empty", "workbook", "endless cell", "huge"],
 )
 def test_a_file_that_cannot_be_read_says_why(content, cause):
-    with pytest.raises(UnreadableListError, match=cause):
+    with pytest.raises(UnreadableListError) as raised:
         read_site_list(content)
+    assert cause in raised.value.sentence(CATALOG.wording("en"))
 
 
 @pytest.mark.parametrize(
@@ -71,8 +73,8 @@ def test_trade_town_and_language_are_taken_from_their_columns(content):
 
 def test_a_cell_that_is_not_in_our_lists_is_named_and_its_site_still_audited():
     found = read_site_list(b"url,trade,town\na.org,wizard,Springfield")
-    assert [doubt.partition(" is ")[0] for doubt in found.doubts] == [
-        "line 2: the trade 'wizard'",
-        "line 2: the town 'Springfield'",
+    assert [(doubt.line, doubt.cell) for doubt in found.doubts] == [
+        (2, "wizard"),
+        (2, "Springfield"),
     ]
     assert (len(found.sites), found.complaints) == (1, [])

@@ -63,6 +63,13 @@ def test_erasing_a_domain_takes_it_from_audits_redirects_citations_and_cached_an
     assert not any(readable_anywhere(harness, words) for words in ("zorblex", "shop@", "old-name"))
 
 
+def test_erasing_a_domain_takes_a_spelling_that_started_no_audit(harness):
+    owner = harness.browser()
+    assert owner.submit("zorblex.org").location == owner.submit("www.zorblex.org").location
+    erase("zorblex.org", "--yes")
+    assert not readable_anywhere(harness, "zorblex")
+
+
 def test_a_domain_that_was_only_cited_is_not_called_unknown(harness):
     harness.keep_urls(harness.finished(), cited=["https://zorblex.org/"])
     assert "Erase these for good?" in harness.admin().post("/admin/erase", text="zorblex.org").text

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from audit.audits import states
 from audit.audits.running import DurableRunner
 from audit.crawl.typed_url import parse_typed_url
 from audit.db.tables import AdminAction, Audit, Request, State
@@ -12,7 +13,15 @@ from audit.names import fingerprint
 from audit.schema.urls import NumberedUrl
 from audit.schema.visibility import NotMeasured
 from tests.support.mail import OPERATOR
-from tests.support.reports import CATALOG, RIVALS, a_question, a_report, an_answer, no_key_report
+from tests.support.reports import (
+    CATALOG,
+    RIVALS,
+    a_question,
+    a_report,
+    an_answer,
+    no_key_report,
+    unreadable_report,
+)
 from tests.support.service import VISITOR
 
 
@@ -193,6 +202,33 @@ def test_incomplete_audits_are_announced_listed_and_completed_together(open_harn
         assert RIVALS[0] in harness.browser().read(f"/r/{link}")
     assert "audits lack" not in admin.read("/admin/")
     assert len(harness.mails(VISITOR)) == 5
+
+
+@pytest.mark.parametrize(
+    ("before", "second_try", "after"),
+    [
+        (State.PUBLISHED, "site is down", State.PUBLISHED),
+        (State.PUBLISHED, "fails", State.PUBLISHED),
+        (State.PUBLISHED, "new report", State.HELD),
+        (State.HELD, "site is down", State.HELD),
+    ],
+)
+def test_completing_in_review_mode_holds_only_what_was_not_reviewed(
+    open_harness, before, second_try, after
+):
+    harness = open_harness(review_mode=True)
+    audit_id, admin = harness.finished_audit(), harness.admin()
+    if before is State.PUBLISHED:
+        states.publish(harness.service, audit_id)
+    harness.change(harness.audit(audit_id), incomplete="over_budget")
+    admin.confirm("/admin/complete", admin.get("/admin/complete"))
+    assert harness.mails() == []
+    if second_try == "fails":
+        states.fail(harness.service, audit_id, 2)
+    else:
+        harness.finish(audit_id, unreadable_report() if second_try == "site is down" else None)
+    assert harness.audit(audit_id).state is after
+    assert len(harness.mails(VISITOR)) == (after is State.PUBLISHED)
 
 
 def test_a_mail_in_the_outbox_is_not_called_sent(harness):

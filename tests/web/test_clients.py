@@ -212,3 +212,25 @@ def test_erasure_finds_a_client_or_its_rival_before_any_run(harness, admin):
         assert plan
         erase(harness.service, plan)
         assert word not in everything_stored(harness.database)
+
+
+def test_a_refused_question_is_explained_in_the_admins_language(admin):
+    reply = admin.post("/admin/clients/new?lang=fr", **FORM, questions="Qui ?\nLe 020 7946 0958 ?")
+    assert "2 ne peut pas être posée" in reply.text
+
+
+def test_a_client_that_cannot_start_says_so_and_leaves_nothing_when_removed(harness, admin):
+    admin.post("/admin/pause", paused="yes")
+    page = add(admin)
+    assert "unless audits are paused" in admin.read(page)
+    admin.confirm(f"{page}/remove", admin.get(f"{page}/remove"))
+    assert "hartley" not in everything_stored(harness.database)
+
+
+def test_erasure_says_which_clients_it_takes(harness, admin):
+    add(admin, url="old-name.example")
+    harness.keep_urls(harness.rows(Audit)[0].id, SITE)
+    shown = admin.post("/admin/erase", text=SITE)
+    assert "old-name.example" in shown.text.partition("These clients go too")[2]
+    admin.confirm("/admin/erase", shown, text=SITE)
+    assert "old-name" not in everything_stored(harness.database)

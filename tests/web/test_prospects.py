@@ -29,7 +29,10 @@ def upload(harness):
 def test_a_list_is_audited_ranked_and_downloaded_and_nobody_is_mailed(harness):
     admin, page = upload(harness)
     waiting = admin.read(page)
-    assert all(each in waiting for each in ("0 of 3", "'wizard'", "not a site", "quarantined"))
+    assert all(
+        each in waiting
+        for each in ("0 of 3", "line 4: The trade", "line 5: This site cannot", "line 6: ")
+    )
     audits = {audit.domain: audit for audit in harness.rows(Audit)}
     assert audits["strong.example"].trade == "plumber"
     weak = a_report(
@@ -55,6 +58,22 @@ def test_erasing_an_address_takes_its_row_from_an_uploaded_list(harness):
     erase(harness.service, plan_erasure(harness.service, "jo@example.com"))
     stored = everything_stored(harness.database).lower()
     assert re.findall(r"[\w+]+@example.com", stored) == ["banjo@example.com"]
+
+
+def test_a_refused_row_stores_nothing_that_erasure_would_miss(harness):
+    upload(harness)
+    for entry in incidents.quarantined(harness.service):
+        incidents.lift_quarantine(harness.service, entry.key)
+    assert "barred" not in everything_stored(harness.database)
+
+
+def test_a_list_gives_each_report_its_language_and_the_admin_complaints_in_theirs(harness):
+    admin, sites = harness.admin(), "url,language,town\na.example,fr,Nowhereton\nb.example,en,"
+    admin.get("/?lang=fr")
+    assert "aucune adresse de site" in admin.post("/admin/prospects", sites="des mots").text
+    page = admin.post("/admin/prospects", sites=sites).location
+    assert "La ville est inconnue" in admin.read(page)
+    assert re.findall(r"lang=(\w+)", admin.get(f"{page}.csv").text) == ["fr", "en"]
 
 
 def test_a_list_that_cannot_be_read_says_why_and_keeps_its_text(harness):

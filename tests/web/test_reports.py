@@ -69,7 +69,7 @@ def test_an_unknown_link_is_not_found(harness, path):
 def test_pdfs_are_limited_per_client(harness, monkeypatch):
     if not pdf_available():
         missing("WeasyPrint or pango is not installed")
-    monkeypatch.setattr("audit.audits.limits.PDFS_PER_CLIENT", 1)
+    monkeypatch.setattr("audit.audits.limits.PDFS_PER_IP", 1)
     browser, path = harness.browser(), f"/r/{harness.finished(report=good_report())}.pdf"
     assert browser.get(path).data.startswith(b"%PDF")
     assert browser.get(path).status_code == 429

@@ -20,7 +20,7 @@ def test_the_password_is_kept_only_as_a_hash(harness):
 def test_guessing_is_throttled_for_that_client_alone(harness):
     access.set_password(harness.service, PASSWORD)
     guesser = harness.browser("192.0.2.1")
-    for _ in range(access.GUESSES_PER_CLIENT):
+    for _ in range(access.GUESSES_PER_IP):
         assert guesser.post("/admin/sign-in", password="guess").status_code == 403
     assert guesser.post("/admin/sign-in", password=PASSWORD).status_code == 429
     assert harness.browser().post("/admin/sign-in", password=PASSWORD).status_code == 303
@@ -48,7 +48,7 @@ def test_strangers_cannot_lock_out_a_known_device_and_a_new_password_lifts_the_l
     monkeypatch.setattr("audit.admin.access.GUESSES_BY_STRANGERS", 3)
     admin = harness.admin()
     admin.post("/admin/sign-out")
-    for _ in range(access.GUESSES_PER_CLIENT):
+    for _ in range(access.GUESSES_PER_IP):
         harness.browser().post("/admin/sign-in", password="guess")
     assert harness.browser("192.0.2.1").post("/admin/sign-in", password=PASSWORD).status_code == 429
     assert admin.post("/admin/sign-in", password=PASSWORD).status_code == 303

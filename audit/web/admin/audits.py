@@ -15,11 +15,9 @@ from audit.db.tables import Audit, Contact, Request, State
 from audit.db.url_tables import Site
 from audit.web.admin.confirming import Consequences
 from audit.web.admin.sign_in import private_blueprint
-from audit.web.context import csv_download, page, service, wording
+from audit.web.context import csv_download, page, page_number, service, wording
 
 blueprint = private_blueprint("admin_audits")
-
-_LAST_PAGE = 100_000
 
 
 @blueprint.get("/", strict_slashes=False)
@@ -97,7 +95,7 @@ def publish(audit_id: str) -> ResponseReturnValue:
 def retry(audit_id: str) -> ResponseReturnValue:
     if not states.can_retry(audit := audit_at(audit_id)):
         abort(404)
-    what = Consequences("retry", recipients=_recipients([audit]))
+    what = Consequences("retry", items=_recipients([audit]))
     if not what.are_confirmed():
         return what.question()
     states.retry(service(), [audit.id])
@@ -107,7 +105,7 @@ def retry(audit_id: str) -> ResponseReturnValue:
 @blueprint.route("/complete", methods=["GET", "POST"])
 def complete_all() -> ResponseReturnValue:
     audits = listing.incomplete_audits(service())
-    what = Consequences("complete", audits=audits, recipients=_recipients(audits))
+    what = Consequences("complete", audits=audits, items=_recipients(audits))
     if not what.are_confirmed():
         return what.question()
     states.retry(service(), [audit.id for audit in audits])
@@ -122,10 +120,6 @@ def withdraw(audit_id: str) -> ResponseReturnValue:
         return what.question()
     states.withdraw(service(), [audit.id])
     return _done("withdraw", audit)
-
-
-def page_number() -> int:
-    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
 
 
 def audit_at(audit_id: str) -> Audit:

@@ -9,7 +9,7 @@ from audit.admin.question_list import read_question_list
 from audit.admin.sheets import UnreadableListError
 from audit.audits.intake import public_url, rival_urls
 from audit.crawl.typed_url import BadUrl
-from audit.gate.rules import refused_questions
+from audit.gate.rules import broken_rules
 from audit.profile.corrections import corrected, towns_meant
 from audit.profile.questions import catalog_questions, worded
 from audit.profile.towns import town
@@ -17,6 +17,7 @@ from audit.profile.trades import trades
 from audit.schema.brief import MOST_QUESTIONS, MOST_SPELLINGS, Brief
 from audit.schema.profile import MOST_SERVICES, Corrections, Profile, Reach
 from audit.schema.rivals import MOST_RIVALS
+from audit.schema.trail import TextField
 from audit.settings import MOST_PAGES
 from audit.web.context import language, service, wording
 
@@ -102,11 +103,18 @@ class ClientForm:
             lists = map(read_question_list, (self.typed.get("questions", "").encode(), uploaded))
             questions = list(dict.fromkeys(text for each in lists for text in each))
         except UnreadableListError as error:
-            self.problems["questions"] = str(error)
+            self.problems["questions"] = error.sentence(wording())
             return []
         self.typed["questions"] = "\n".join(questions)
-        if len(questions) <= MOST_QUESTIONS and (refused := refused_questions(questions)):
-            self.problems["questions"] = "; ".join(refused)
+        refusals = [
+            wording().plain("admin.client_form.refused_question", number=number, rule=rule)
+            for number, rule in enumerate(
+                broken_rules(TextField.QUESTION, questions[:MOST_QUESTIONS]), start=1
+            )
+            if rule
+        ]
+        if refusals:
+            self.problems["questions"] = " ".join(refusals)
         return questions
 
     def _complain(self, name: str, key: str, **values: str | int) -> None:

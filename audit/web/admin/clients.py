@@ -16,11 +16,11 @@ from audit.profile.services import services_of
 from audit.profile.trades import trades
 from audit.schema.brief import Brief
 from audit.schema.profile import Corrections
-from audit.web.admin.audits import audit_at, page_number
+from audit.web.admin.audits import audit_at
 from audit.web.admin.client_form import ClientForm, filled_in, settings_of
 from audit.web.admin.confirming import Consequences
 from audit.web.admin.sign_in import private_blueprint
-from audit.web.context import csv_download, language, page, service, uploaded, wording
+from audit.web.context import csv_download, language, page, page_number, service, uploaded, wording
 from audit.web.owner import trades_by_sector
 
 blueprint = private_blueprint("admin_clients")
@@ -109,7 +109,7 @@ def run(client_id: str) -> ResponseReturnValue:
 
 @blueprint.route("/clients/<client_id>/remove", methods=["GET", "POST"])
 def remove(client_id: str) -> ResponseReturnValue:
-    what = Consequences("remove_client", recipients=[_client(client_id).site.label])
+    what = Consequences("remove_client", items=[_client(client_id).site.label])
     if not what.are_confirmed():
         return what.question()
     clients.remove_client(service(), client_id)

@@ -18,7 +18,8 @@ class Consequences:
     # The key of its title, explanation and button under `admin.confirm`.
     action: str
     mails: Sequence[Mail] = ()
-    recipients: Sequence[str] = ()
+    # Email addresses or sites, shown as a list.
+    items: Sequence[str] = ()
     audits: Sequence[Audit] = ()
     requests: Sequence[Request] = ()
     cached_answers: int = 0
@@ -30,7 +31,7 @@ class Consequences:
         rows = sorted([audit.id for audit in self.audits] + [each.id for each in self.requests])
         # A link's key holds the time at which it was made.
         mails = [(mail.to, re.sub(r"http\S+", "", mail.content.text)) for mail in self.mails]
-        return digest(repr((self.action, mails, self.recipients, rows, self.webhook)))
+        return digest(repr((self.action, mails, self.items, rows, self.webhook)))
 
     def are_confirmed(self) -> bool:
         return request.method == "POST" and request.form.get("confirmed") == self.summary

@@ -35,10 +35,10 @@ def upload() -> ResponseReturnValue:
     try:
         found = read_site_list(content or request.form.get("sites", "").encode(), service().catalog)
     except UnreadableListError as error:
-        return lists(str(error)), 422
+        return lists(error.sentence(wording())), 422
     if len(found.sites) > MOST_PROSPECTS:
         return lists(wording().plain("admin.prospects.too_many", most=MOST_PROSPECTS)), 422
-    list_id = prospects.audit_prospects(service(), name, found)
+    list_id = prospects.audit_prospects(service(), name, found, wording())
     log_action(service(), "audit_prospects", str(len(found.sites)))
     return redirect(f"/admin/prospects/{list_id}", 303)
 
@@ -57,7 +57,7 @@ def table_as_csv(list_id: str) -> Response:
 
 @blueprint.route("/prospects/<list_id>/remove", methods=["GET", "POST"])
 def remove(list_id: str) -> ResponseReturnValue:
-    what = Consequences("remove_prospects", recipients=[row.url for row in _opened(list_id).rows])
+    what = Consequences("remove_prospects", items=[row.url for row in _opened(list_id).rows])
     if not what.are_confirmed():
         return what.question()
     prospects.delete_prospects(service(), list_id)

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from audit.admin import access
 from audit.admin.access import SignIn
 from audit.db.tables import new_token
-from audit.web.context import client, page, service
+from audit.web.context import page, service, visitor_ip
 from audit.web.cookies import ADMIN, ADMIN_DEVICE, is_admin
 
 blueprint = Blueprint("sign_in", __name__, url_prefix="/admin")
@@ -44,7 +44,7 @@ def form(problem: str | None = None) -> str:
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
     device = ADMIN_DEVICE.get()
-    match access.try_password(service(), request.form.get("password", ""), client(), device):
+    match access.try_password(service(), request.form.get("password", ""), visitor_ip(), device):
         case SignIn.ACCEPTED:
             session.pop("csrf_token", None)
             ADMIN.set(access.session_token(service()))

@@ -49,6 +49,7 @@ def erase_on_request() -> ResponseReturnValue:
         return tools(text="nothing"), 422
     what = Consequences(
         "erase",
+        items=plan.clients,
         audits=plan.audits,
         requests=plan.requests,
         cached_answers=len(plan.cached_answers),

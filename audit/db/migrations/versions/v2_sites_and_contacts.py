@@ -75,11 +75,11 @@ def _alter_tables() -> None:
     op.execute("ALTER TABLE audit DROP COLUMN previous_id")
     for name in ("incomplete", "country", "rivals_key", "brief", "sector", "priority", "platform"):
         op.add_column("audit", sa.Column(name, sa.String()))
-    for table, _, name in (
-        flag.partition(".")
-        for flag in ("audit.fresh", "audit.by_admin", "audit.is_baseline", "spend.by_admin")
-    ):
-        op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
+    flags = {"audit": ("fresh", "by_admin", "is_baseline", "was_published"), "spend": ("by_admin",)}
+    for table, names in flags.items():
+        for name in names:
+            flag = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+            op.add_column(table, flag)
     op.add_column("trail", sa.Column("result", sa.String()))
     op.add_column("catalog_version", sa.Column("sentences", sa.String()))
     op.create_index("audit_by_site", "audit", ["site_id", "created_at"])
