@@ -13,7 +13,8 @@ from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
 from audit.profile.corrections import corrected
 from audit.profile.needs import reconciled
-from audit.profile.questions import generic_words, patterns_for
+from audit.profile.phrasing import generic_words
+from audit.profile.questions import patterns_for
 from audit.runner import Runner
 from audit.schema.brief import Brief
 from audit.schema.facts import SiteFacts

@@ -76,7 +76,7 @@ def _figures(report: Report, comparison: Comparison | None) -> RunFigures:
     asked = [
         questions,
         report.profile.trades[:1],
-        report.profile.town,
+        report.profile.place,
         sorted(visibility.assistants),
     ]
     return RunFigures(

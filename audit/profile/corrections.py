@@ -1,6 +1,7 @@
 """A trade or a place as a person types it, looked up in our lists, to overrule the reader."""
 
 from audit.languages import country_of
+from audit.profile.regions import region
 from audit.profile.towns import Town, country_called, find_town, search_towns, town
 from audit.profile.trades import Trade, trades
 from audit.schema.profile import Corrections, Profile, Reach
@@ -40,11 +41,17 @@ def corrected(profile: Profile, corrections: Corrections, catalog: Catalog) -> P
         changes["services"] = tuple(key for key in profile.services if key in trade.services)
     if country := corrections.country:
         changes["country"] = country
-        if profile.town and (read := town(profile.town)) and read.country != country:
-            changes["town"] = None
+        read = town(profile.town) if profile.town else region(profile.region)
+        if read and read.country != country:
+            changes |= {"town": None, "region": None}
     if corrections.town and (place := town(corrections.town)):
-        changes |= {"town": place.id, "country": place.country, "reach": Reach.LOCAL}
+        changes |= {
+            "town": place.id,
+            "region": None,
+            "country": place.country,
+            "reach": Reach.LOCAL,
+        }
     elif corrections.anywhere:
         reach = Reach.WORLDWIDE if profile.reach is Reach.WORLDWIDE else Reach.NATIONAL
-        changes |= {"town": None, "reach": reach}
+        changes |= {"town": None, "region": None, "reach": reach}
     return profile.model_copy(update=changes | {"corrected": bool(changes)})

@@ -8,14 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from audit.logs import log, log_failure
+from audit.profile.country_clues import countries_served, country_in
 from audit.profile.encoder import Encoder, Meanings
 from audit.profile.lexicon import Lexicon, Manner, lexicon_for
 from audit.profile.ranking import Evidence, Verdict, judge
+from audit.profile.regions import region_in
 from audit.profile.services import services_in, services_of
 from audit.profile.town_clues import OPENING
-from audit.profile.towns import Town
 from audit.profile.trades import Trade, TradeKind, known_trades, qualities_in, trades, traits_of
-from audit.profile.whereabouts import countries_served, country_in, town_in
+from audit.profile.whereabouts import town_in
 from audit.schema.profile import (
     Audience,
     Coverage,
@@ -50,6 +51,16 @@ def whole_text(sample: Sample) -> str:
         text if len(text) <= PAGE_CHARACTERS else f"{text[:head]}\n{text[-foot:]}"
         for text in (page.text for page in sample.pages[:MOST_PAGES])
     )
+
+
+def _with_its_description(sample: Sample) -> Sample:
+    """The meta description goes under the title, as in a search result."""
+    if not (sample.pages and sample.description):
+        return sample
+    start, *others = sample.pages
+    title, _, body = start.text.partition("\n")
+    described = replace(start, text=f"{title}\n{sample.description}\n{body}")
+    return replace(sample, pages=(described, *others), description="")
 
 
 def own_description(sample: Sample) -> str:
@@ -108,14 +119,14 @@ class EmbeddedReader:
     def read(self, sample: Sample, trade: str | None = None) -> Profile:
         """`trade` is the owner's. A failure costs the profile, never the audit."""
         try:
-            return self.with_services(self._profile(sample, trade), sample)
+            return self.with_services(self._profile(_with_its_description(sample), trade), sample)
         except Exception as error:
             log_failure("the embedded reader", error)
             return Profile()
 
     def with_services(self, profile: Profile, sample: Sample) -> Profile:
         """Adds the services that the text names. It needs no model."""
-        text, lexicon = self._text_of(sample)
+        text, lexicon = self._text_of(_with_its_description(sample))
         offered = services_of(known_trades(profile.trades, self._catalog), self._catalog)
         named = services_in(text, offered, self._catalog.wording(lexicon.language))
         # Words cannot show how well a need is met, but these picks show that two of them are.
@@ -152,7 +163,7 @@ class EmbeddedReader:
             verdict = judge(self._trades, evidence)
         main = next(iter(verdict.trades), None)
         country = country_in(everything, sample.country)
-        town = town_in(everything, country, lexicon.language, sample.locality)
+        town = town_in(everything, country, lexicon.language, sample.locality, sample.postal_area)
         is_remote = main is not None and "remote" in traits_of(main, self._catalog)
         is_distant = is_remote or lexicon.serves_afar(text) or bool(countries_served(text))
         country = town.country if town else country
@@ -160,6 +171,9 @@ class EmbeddedReader:
         works_anywhere = is_remote or (is_distant and main and main.kind is TradeKind.B2B)
         if town and works_anywhere and town.name(lexicon.language) not in text[:OPENING]:
             town = None
+        area = None
+        if not (town or is_distant):
+            area = region_in(f"{everything}\n{sample.postal_area or ''}", country, lexicon.language)
         is_shop = main is not None and main.kind is TradeKind.SHOP
         ships = is_shop and evidence.manners[Manner.ORDERS] > 0
         return Profile(
@@ -167,10 +181,11 @@ class EmbeddedReader:
             trades=tuple(trade.key for trade in verdict.trades),
             qualities=qualities_in(text, self._catalog, verdict.sector),
             audience=_AUDIENCES.get(main.kind, Audience.CONSUMERS) if main else None,
-            reach=_reach(main, town, is_distant or ships) if main else None,
+            reach=_reach(main, bool(town or area), is_distant or ships) if main else None,
             language=lexicon.language if lexicon.is_language_of(text) else sample.language,
-            country=country,
+            country=area.country if area else country,
             town=town.id if town else None,
+            region=area.key if area else None,
             read_by=ReaderKind.EMBEDDED if meanings else ReaderKind.KEYWORDS,
         )
 
@@ -189,16 +204,16 @@ class EmbeddedReader:
             return self._meanings.get(lexicon)
 
 
-def _reach(trade: Trade, town: Town | None, is_distant: bool) -> Reach | None:
+def _reach(trade: Trade, has_place: bool, is_distant: bool) -> Reach | None:
     match trade.kind:
         case TradeKind.SOFTWARE:
             return Reach.WORLDWIDE
         case TradeKind.ONLINE:
             return Reach.NATIONAL
         case TradeKind.B2B | TradeKind.ORGANISATION:
-            return Reach.LOCAL if town else Reach.NATIONAL
-        case TradeKind.SHOP | TradeKind.SERVICE if is_distant and not town:
+            return Reach.LOCAL if has_place else Reach.NATIONAL
+        case TradeKind.SHOP | TradeKind.SERVICE if is_distant and not has_place:
             return Reach.NATIONAL
         case _:
             # A plumber whose town we missed does not serve the whole country.
-            return Reach.LOCAL if town else None
+            return Reach.LOCAL if has_place else None

@@ -3,11 +3,15 @@
 `areas` has a line per area. `names/NNN` are lines sorted by key, and `first_keys` says where each
 block starts. `ids/NN` lead from an id to its block. A line of `names` is one of:
 
-    key, id, name, French name if it differs, population, area number
+    key, id, name, French name if it differs, population, area number, latitude, longitude
     key, "=" and an id: that town's French name, or its name in GeoNames
     key, id: an alias
+
+Latitude and longitude are in tenths of a degree.
 """
 
+import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -20,6 +24,7 @@ from audit.names import words_of
 
 ID_BLOCKS = 128
 
+_KILOMETRES_PER_DEGREE = 111
 _PLACE_WORDS = {"sankt": "st", "mount": "mt", "fort": "ft"}
 
 
@@ -27,12 +32,22 @@ class Area(NamedTuple):
     """What neighbouring towns share. A district is a county or a département."""
 
     country: str
-    timezone: str
     region: str
     french_region: str
     district: str
     region_keys: str
     district_keys: str
+
+
+class Position(NamedTuple):
+    latitude: float
+    longitude: float
+
+    def kilometres_to(self, other: "Position") -> float:
+        """As on a flat map, which is near enough between neighbours."""
+        north = other.latitude - self.latitude
+        east = (other.longitude - self.longitude) * math.cos(math.radians(self.latitude))
+        return math.hypot(north, east) * _KILOMETRES_PER_DEGREE
 
 
 class Row(NamedTuple):
@@ -41,6 +56,7 @@ class Row(NamedTuple):
     french_name: str
     population: int
     area: Area
+    position: Position
 
 
 def place_key(name: str) -> str:
@@ -48,13 +64,16 @@ def place_key(name: str) -> str:
     return "".join(_PLACE_WORDS.get(word, word) for word in words_of(name))
 
 
+def has_id(town_id: int) -> bool:
+    return _block_of(town_id) is not None
+
+
 def row(town_id: int) -> Row | None:
-    block = _member(f"ids/{town_id % ID_BLOCKS}")
-    for line in _lines_starting(block, f"{town_id // ID_BLOCKS}\t"):
-        names = _member(f"names/{line[1]}")
-        at = names.index(f"\t{town_id}\t")
-        return _row(names[at + 1 : names.index("\n", at)].split("\t"))
-    return None
+    if (block := _block_of(town_id)) is None:
+        return None
+    # The id is a line's second field. A population or an area's number may be the same figure.
+    [fields] = re.findall(rf"\n[^\t\n]*\t({town_id}\t.*)", _member(f"names/{block}"))
+    return _row(fields.split("\t"))
 
 
 def rows_named(key: str) -> Iterator[tuple[Row, bool]]:
@@ -85,10 +104,16 @@ def _area_lines() -> list[str]:
     return _member("areas").strip("\n").split("\n")
 
 
+def _block_of(town_id: int) -> str | None:
+    lines = _lines_starting(_member(f"ids/{town_id % ID_BLOCKS}"), f"{town_id // ID_BLOCKS}\t")
+    return next((block for _, block in lines), None)
+
+
 def _row(fields: list[str]) -> Row:
-    town_id, name, french_name, population, area = fields
+    town_id, name, french_name, population, area, north, east = fields
+    position = Position(int(north) / 10, int(east) / 10)
     shared = Area(*_area_lines()[int(area)].split("\t"))
-    return Row(int(town_id), name, french_name or name, int(population), shared)
+    return Row(int(town_id), name, french_name or name, int(population), shared, position)
 
 
 def _lines(prefix: str) -> Iterator[list[str]]:

@@ -19,6 +19,7 @@ from audit.llm.structured import (
     or_null,
 )
 from audit.profile.details import DetailsForm
+from audit.profile.regions import region_named
 from audit.profile.towns import countries, find_town
 from audit.profile.trades import known_trades, qualities, trades
 from audit.schema.profile import (
@@ -52,7 +53,8 @@ _INSTRUCTIONS = (
     " qualities: only those that the site clearly claims. reach: how"
     " far away its customers are. language: the ISO 639-1 code of the text. country: the ISO"
     " 3166-1 code of its main market. town: the bare name of the town where it is based, and"
-    " region: that town's state, county or department. When unsure, answer null or an empty list."
+    " region: that town's state, county or department, or else the area that it serves. When"
+    " unsure, answer null or an empty list."
 )
 _REQUEST = "Fill in the form."
 
@@ -122,6 +124,8 @@ class Reader:
         country = next((c for c in (picks.country, sample.country) if c in countries()), None)
         names = filter(None, (picks.town, sample.locality))
         town = next(filter(None, (find_town(name, country, picks.region) for name in names)), None)
+        area = None if town else region_named(picks.region or "", country)
+        place = town or area
         languages = filter(None, (picks.language, sample.language))
         return Profile(
             sector=self._trades[picked[0]].sector if picked else _member(Sector, picks.sector),
@@ -130,8 +134,9 @@ class Reader:
             audience=_member(Audience, picks.audience),
             reach=_member(Reach, picks.reach),
             language=next(filter(language_name, languages), None),
-            country=town.country if town else country,
+            country=place.country if place else country,
             town=town.id if town else None,
+            region=area.key if area else None,
             read_by=ReaderKind.MODEL,
         )
 

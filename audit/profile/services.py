@@ -8,8 +8,8 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from audit.profile.stems import stems
-from audit.profile.trades import Trade, is_denied
-from audit.schema.profile import MOST_SERVICES
+from audit.profile.trades import Trade, is_denied, known_trades
+from audit.schema.profile import MOST_SERVICES, Profile
 from audit.wording import Catalog, Wording
 
 # A name's words may come in any order, with this many others among them: "we repair your boiler".
@@ -50,6 +50,14 @@ def services_of(trades: Iterable[Trade], catalog: Catalog) -> list[Service]:
     """Those that any of the trades lists, in the catalog's order."""
     keys = dict.fromkeys(key for trade in trades for key in trade.services)
     return [services(catalog)[key] for key in keys]
+
+
+def picked_services(profile: Profile, catalog: Catalog) -> list[Service]:
+    """In the catalog's order, so that the reader's order changes no question."""
+    if not profile.services:
+        return []
+    offered = services_of(known_trades(profile.trades, catalog), catalog)
+    return [each for each in offered if each.key in profile.services]
 
 
 def services_in(text: str, offered: Sequence[Service], wording: Wording) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _MOST_REPEATS = 3
 
 _WORD = r"(?:Ste?\.|[A-ZÀ-ÖØ-ÞŁŒŚŠŽČ][^\W\d_]{0,30}(?:[-’'][^\W\d_]{1,30}){0,6})"
 _LINK = r"(?:(?:upon|on|under|sur|sous|en|de|du|la|le|les|lès|am|an der) )?(?:[dl][’'])?"
-_NAME = rf"(?<![\w’'-]){_WORD}(?: {_LINK}{_WORD}){{0,4}}"
+_NAME = rf"(?:(?<![\w’'-])|(?<=\bd[’'])){_WORD}(?: {_LINK}{_WORD}){{0,4}}"
 _GAP = r"[ ,\n]{1,3}"
 _POSTCODE_FIRST = (
     r"(?<![\d.€$£])(?<!\d,)(?P<code>\d{5}|(?<!\d )(?:\d{4}|\d\d \d{3}))"
@@ -29,17 +29,28 @@ _BRITISH = (
     rf"(?:(?P<before>{_NAME})[,\n] ?)?(?P<name>{_NAME}){_GAP}[A-Z]{{1,2}}\d[A-Z\d]? ?\d[A-Z]{{2}}\b"
 )
 _WITH_STATE = (
-    rf"(?P<name>{_NAME})(?:,? \(?(?P<code>[A-Z]{{2,3}})\)?|(?:, | \()(?P<state>{_NAME})\)?)"
+    rf"(?P<name>{_NAME})(?:,? \(?(?P<code>[A-Z]{{2,3}}|[A-Z][a-z](?=\.))[).]?"
+    rf"|(?:, | \()(?P<state>{_NAME})\)?)"
     rf"{_GAP}(?:\d{{4,5}}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
 _WITHOUT_COMMAS = rf"(?<!, )(?P<name>{_NAME})(?<![A-Z]) \d{{5}}\b"
 _POSTCODE_IN_BRACKETS = rf"(?P<name>{_NAME}) \((?P<code>\d\d)(?:\d{{3}})?\)"
 # Looks ahead, as in "High Street, Leeds, England" each name may be the town or the area.
-_WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))|(?P<bare>{_NAME}) (?P<code>[A-Z]{{2,3}})\b"
+_WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))"
+_WITH_CODE = rf"(?P<name>{_NAME}) (?P<code>[A-Z]{{2,3}})\b"
 _PREPOSITIONS = {
-    "en": "in|near|around|serving|throughout|across",
-    "fr": "à|a|au|aux|sur|près de|autour de|secteur de|région de|centre de|cœur de|coeur de",
+    "en": r"(?:in|near|around|serving|servicing|covering|throughout|across|(?:heart|town|city) of)"
+    r"(?: (?:the|central|downtown|sunny|beautiful|historic|greater|north|south|east|west))* ",
+    "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|autour|alentours|environs|secteur|région|centre"
+    r"|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |d[’'])",
 }
+# "Leeds, York and Hull", and "Yelm • Rainier".
+_AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
+_AROUND_IT = (
+    rf"(?P<name>{_NAME})(?:[- ](?i:based)|(?: metro)? area| (?:and|&) (?i:(?:the )?surround)"
+    r"| (?:et|&) (?:ses |les |sa |son )?(?:alentours|environs|région|agglo|périphérie))"
+)
+_BEFORE_A_NAME = r"^(?:(?:The|A|An|Your|Our|Local|Trusted|Serving|Greater) )+"
 _CONTRACTED = {"au": "Le ", "aux": "Les "}
 
 
@@ -64,10 +75,16 @@ class Clue(NamedTuple):
     # Any two words may stand either side of a comma, so it counts only if the area holds the town.
     needs_area: bool = False
 
+    @classmethod
+    def from_markup(cls, locality: str, postal_area: str | None) -> "Clue":
+        region = re.sub(r"\S*\d\S*", "", postal_area or "").strip()
+        postcode = re.search(r"\b\d{5}\b", postal_area or "")
+        return cls((locality,), Spot.MARKUP, region or None, postcode[0] if postcode else "")
+
 
 def clues_in(text: str, language: str | None) -> Counter[Clue]:
     """Each clue with its weight."""
-    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(r"[^\S\n]+", " ", text).replace("D.C.", "DC")
     title, _, body = text.partition("\n")
     if title.endswith("."):
         # A sentence, so the page has no title.
@@ -106,28 +123,39 @@ def _addresses(text: str) -> Iterator[Clue]:
 
 
 def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
+    """Such as "in Leeds, York and Hull" and "the Leeds area"."""
     prepositions = _PREPOSITIONS.get(language or "") or "|".join(_PREPOSITIONS.values())
-    pattern = rf"\b(?P<lead>(?i:{prepositions})) (?P<name>{_NAME})(?:, (?P<area>{_NAME}))?"
+    pattern = rf"\b(?P<lead>(?i:{prepositions}))(?P<names>{_NAME}(?:{_AND}{_NAME}){{0,9}})"
     for found in re.finditer(pattern, text):
-        name = _CONTRACTED.get(found["lead"].lower(), "") + found["name"]
-        if place_key(name) not in _capitalised_words():
-            # The whole run of capitals, as "in Mobile Apps" is not in Mobile.
-            first_of_two = re.split(
-                r" (?:ET|AND|And|Since|SINCE|DEPUIS|en|de|du|Metro|Area)\b", name
-            )[0]
-            yield Clue(tuple(dict.fromkeys((name, first_of_two))), spot, found["area"])
+        lead = found["lead"].strip()
+        names = re.split(_AND, _CONTRACTED.get(lead.lower(), "") + found["names"])
+        # A word such as "West" may belong to the name: "in West Hollywood", "in West London".
+        with_adjective = f"{lead.split()[-1]} {names[0]}" if " " in lead else names[0]
+        area = names[1] if found["names"].removeprefix(names[0]).startswith(",") else None
+        if place_key(names[0]) not in _capitalised_words():
+            readings = (with_adjective, *_without_trailing_words(names[0]))
+            yield Clue(tuple(dict.fromkeys(readings)), spot, area)
+            # Only the first counts in full, as a list may run on into other things.
+            yield from (Clue(_without_trailing_words(name), Spot.TEXT) for name in names[1:])
+    for found in re.finditer(_AROUND_IT, text):
+        yield Clue((re.sub(_BEFORE_A_NAME, "", found["name"]),), spot)
+
+
+def _without_trailing_words(name: str) -> tuple[str, ...]:
+    """The whole run of capitals is the name, as "in Mobile Apps" is not in Mobile."""
+    start = re.split(r" (?:ET|AND|And|Since|SINCE|DEPUIS|en|de|du|Metro|Area)\b", name)[0]
+    return tuple(dict.fromkeys((name, start)))
 
 
 def _with_areas(text: str, spot: Spot) -> Iterator[Clue]:
     """Such as "Lyon, France", "Austin TX" and "Meudon (92)"."""
     for found in re.finditer(_WITH_AREA, text):
-        if found["bare"] and spot is Spot.TEXT:
-            continue
-        names = _endings(found["name"] or found["bare"])
-        for area in _beginnings(found["area"] or found["code"])[-2:]:
-            yield Clue(names, spot, area, needs_area=True)
-    for found in re.finditer(_POSTCODE_IN_BRACKETS, text):
-        yield Clue(_endings(found["name"]), spot, found["code"], needs_area=True)
+        for area in _beginnings(found["area"])[-2:]:
+            yield Clue(_endings(found["name"]), spot, area, needs_area=True)
+    # Further down a page, two capitals after a name are seldom a state.
+    for pattern in (_POSTCODE_IN_BRACKETS, *([] if spot is Spot.TEXT else [_WITH_CODE])):
+        for found in re.finditer(pattern, text):
+            yield Clue(_endings(found["name"]), spot, found["code"], needs_area=True)
 
 
 def _capitalised(title: str) -> Iterator[Clue]:

@@ -19,7 +19,7 @@ DOMINANCE = 5
 
 _SHORTEST_SEARCH = 2
 _CITY = 50_000
-TOWN_NICKNAMES = {"nyc": "New York", "philly": "Philadelphia"}
+TOWN_NICKNAMES = {"nyc": "New York", "philly": "Philadelphia", "okc": "Oklahoma City"}
 _COUNTRY_NICKNAMES = {"uk": "GB", "greatbritain": "GB", "usa": "US", "us": "US", "uae": "AE"}
 # GeoNames lists these as countries, and their addresses end in "France".
 _OVERSEAS = {"FR": ("GF", "GP", "MQ", "RE", "YT")}
@@ -51,8 +51,8 @@ class Town:
         return self._row.population
 
     @property
-    def timezone(self) -> str:
-        return self._row.area.timezone
+    def position(self) -> gazetteer.Position:
+        return self._row.position
 
     def name(self, language: str) -> str:
         return self._row.french_name if language == "fr" else self._row.name
@@ -82,9 +82,7 @@ class Town:
         return key in self._area_keys() or _country_codes().get(key) == self.country
 
     def _area_keys(self) -> list[str]:
-        # ISO 3166 calls Paris 75C, and everyone else 75.
-        districts = self._row.area.district_keys.replace("75c", "75")
-        return f"{self._row.area.region_keys} {districts}".split()
+        return f"{self._row.area.region_keys} {self._row.area.district_keys}".split()
 
     def _region(self, language: str) -> str:
         return self._row.area.french_region if language == "fr" else self._row.area.region

@@ -1,11 +1,12 @@
-"""Works out from a site's text which town and country the business is in."""
+"""Works out from a site's text which town the business is in."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from audit.names import words_of
+from audit.profile.country_clues import states_dialled
 from audit.profile.gazetteer import place_key
+from audit.profile.regions import region_named
 from audit.profile.town_clues import POSTAL_WEIGHT, Clue, Spot, clues_in
 from audit.profile.towns import TOWN_NICKNAMES, Town, country_called, find_town, is_region
 from audit.wording import LANGUAGES
@@ -13,80 +14,79 @@ from audit.wording import LANGUAGES
 _MOST_CLUES = 150
 _CITY = 50_000
 _WELL_KNOWN_TOWN = 20_000
+# A town stands out when it has this many times the evidence of the next.
+_LEAD = 1.5
+_NEIGHBOURS_KILOMETRES = 45
 _POSTCODE_LAST = frozenset({"AU", "CA", "GB", "IE", "IN", "NZ", "US", "ZA"})
 _FRENCH_SPEAKING = ("FR", "BE", "CH", "CA", "LU")
-# Site builders tag pages "en-US" wherever their owner is.
-_DEFAULT_COUNTRY = "US"
-_COUNTRY_SIGNS = {
-    "GB": r"\+44[ (\d]|£ ?\d|\b0[1237]\d{2,3} \d{3} ?\d{3,4}\b|\.co\.uk\b",
-    "FR": r"\+33[ (\d]|\b0[1-79](?:[ .]\d\d){4}\b|\bSIRE[TN]\b|\w\.fr\b",
-    "US": r"\b[A-Z]{2},? \d{5}\b",
-    "CA": r"\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b",
-    "AU": r"\+61[ (\d]|\b(?:NSW|VIC|QLD|ABN)\b|\.com\.au\b",
-    "NZ": r"\+64[ (\d]|\.co\.nz\b",
-    "IE": r"\+353[ (\d]",
-    "BE": r"\+32[ (\d]",
-    "CH": r"\+41[ (\d]|\bCHF\b",
-    "IN": r"\+91[ (\d-]|₹",
-    "ZA": r"\+27[ (\d]|\.co\.za\b",
-}
-_ALL_OVER = (
-    r"\b(?i:across|throughout|anywhere in|all over|partout (?:en|au)|(?:dans )?toute la) (?:the )?"
-    r"([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z]\w+)[- ]wide\b"
-)
+# The title names the market, and an address outranks any list of the towns that it serves.
+_MOST_TELLING_FIRST = ({Spot.TITLE}, {Spot.MARKUP}, {Spot.NAME}, {Spot.ADDRESS}, set(Spot))
 
-
-def countries_served(text: str) -> list[str]:
-    """Those in phrases such as "across the UK"."""
-    names = (found[1] or found[2] for found in re.finditer(_ALL_OVER, text))
-    return list(filter(None, map(country_called, names)))
-
-
-def country_in(text: str, declared: str | None) -> str | None:
-    """The declared country, unless it is a mere default and the text points to another."""
-    if declared not in (None, _DEFAULT_COUNTRY):
-        return declared
-    signs = Counter({code: len(re.findall(sign, text)) for code, sign in _COUNTRY_SIGNS.items()})
-    signs.update(countries_served(text))
-    (first, most), (_, next_most) = signs.most_common(2)
-    return first if most > 2 * next_most else declared
+# A country, and a region's name or code.
+State = tuple[str, str]
 
 
 def town_in(
-    text: str, country: str | None, language: str | None, declared: str | None = None
+    text: str,
+    country: str | None,
+    language: str | None,
+    declared: str | None = None,
+    declared_area: str | None = None,
 ) -> Town | None:
-    """The town that a site is plainly about, or None. `declared` is the one in its markup."""
+    """The town that a site is plainly about, or None. What is `declared` is in its markup."""
     clues = clues_in(text, language)
     if declared:
-        clues[Clue((declared,), Spot.MARKUP)] = 2 * POSTAL_WEIGHT
+        clues[Clue.from_markup(declared, declared_area)] = 2 * POSTAL_WEIGHT
+    dialled = [state for state in states_dialled(text) if country in (None, state[0])]
     scores: Counter[Town] = Counter()
     spots: dict[Town, set[Spot]] = defaultdict(set)
-    with_area: set[Town] = set()
-    for clue, found in _resolved(dict(clues.most_common(_MOST_CLUES)), country, language):
+    borne_out: set[Town] = set()
+    for clue, found in _resolved(dict(clues.most_common(_MOST_CLUES)), country, language, dialled):
         scores[found] += clues[clue]
         spots[found].add(clue.spot)
-        if clue.needs_area:
-            with_area.add(found)
-    credible = [
-        each for each in scores if _is_credible(each, scores[each], spots[each], each in with_area)
-    ]
-    agreed = (t for t in credible if Spot.MARKUP in spots[t] and spots[t] & {Spot.TITLE, Spot.NAME})
+        if clue.needs_area or any(found.lies_in(state) for _, state in dialled):
+            borne_out.add(found)
+    # Names of towns that lie side by side are no coincidence.
+    placed = [each for each in scores if spots[each] != {Spot.NAME}]
+    borne_out.update(a for a in scores if any(a != b and _are_neighbours(a, b) for b in placed))
+    credible = {
+        each: score
+        for each, score in scores.most_common()
+        if _is_credible(each, score, spots[each], each in borne_out)
+    }
+    return _most_telling(credible, spots)
+
+
+def _most_telling(scores: Mapping[Town, int], spots: Mapping[Town, set[Spot]]) -> Town | None:
+    """`scores` has the highest first."""
+    agreed = (t for t in scores if Spot.MARKUP in spots[t] and spots[t] & {Spot.TITLE, Spot.NAME})
     if declared_and_titled := next(agreed, None):
         return declared_and_titled
-    # The title names the market, and an address outranks any list of the towns that it serves.
-    for telling in ({Spot.TITLE}, {Spot.MARKUP}, {Spot.NAME}, {Spot.ADDRESS}, set(Spot)):
-        ranked = sorted((t for t in credible if spots[t] & telling), key=lambda t: -scores[t])
-        if ranked and (len(ranked) == 1 or scores[ranked[0]] >= 1.5 * scores[ranked[1]]):
-            return ranked[0]
+    ties = []
+    for telling in _MOST_TELLING_FIRST:
+        ranked = [each for each in scores if spots[each] & telling]
+        leaders = [each for each in ranked if scores[each] * _LEAD > scores[ranked[0]]]
+        if len(leaders) == 1 and (spots[leaders[0]] != {Spot.NAME} or len(scores) == 1):
+            return leaders[0]
+        ties.append(leaders)
+    # Of several towns in one area that it serves, most of its customers are in the largest.
+    for leaders in filter(None, ties):
+        around = [each for each in leaders if _are_neighbours(each, leaders[0])]
+        if 2 * len(around) > len(leaders):
+            return max(around, key=lambda each: each.population)
     return None
 
 
+def _are_neighbours(one: Town, other: Town) -> bool:
+    return one.position.kilometres_to(other.position) <= _NEIGHBOURS_KILOMETRES
+
+
 def _resolved(
-    clues: Collection[Clue], country: str | None, language: str | None
+    clues: Collection[Clue], country: str | None, language: str | None, dialled: list[State]
 ) -> Iterator[tuple[Clue, Town]]:
     """Clues that give an area or a postcode come first, and say which namesake the others mean."""
     settled: dict[str, Town] = {}
-    regions: dict[tuple[str, str], None] = {}
+    regions: dict[State, None] = {}
     vague = []
     for clue in clues:
         if found := _placed(clue, country):
@@ -95,6 +95,7 @@ def _resolved(
             yield clue, found
         elif not clue.needs_area:
             vague.append(clue)
+    regions |= dict.fromkeys(dialled)
     homes: list[str | None] = (
         [country] if country else list(dict.fromkeys(code for code, _ in regions))
     )
@@ -147,24 +148,26 @@ def _is_known_as(found: Town, name: str) -> bool:
 def _is_rather_an_area(found: Town, clue: Clue) -> bool:
     """Whether "in Wales" or "in Jamaica" is more likely to mean a region or a country."""
     name = found.name("en")
+    if clue.area and found.lies_in(clue.area) and place_key(clue.area) != place_key(name):
+        return False
     if name in ("England", "Scotland", "Wales") and found.country != "GB":
-        return not (clue.area and found.lies_in(clue.area) and place_key(clue.area) != name.lower())
+        return True
     if clue.spot is Spot.ADDRESS:
         return False
     if found.lies_in(name):
         return found.population < _CITY and not clue.area
-    return country_called(name) is not None or is_region(name, found.country)
+    is_listed = region_named(name, found.country) is not None and found.population < _CITY
+    return is_listed or country_called(name) is not None or is_region(name, found.country)
 
 
-def _is_credible(found: Town, score: int, spots: set[Spot], has_area: bool) -> bool:
+def _is_credible(found: Town, score: int, spots: set[Spot], is_borne_out: bool) -> bool:
     """Many a village is called by an everyday word, and a city may be named in passing."""
     if spots & {Spot.MARKUP, Spot.ADDRESS}:
         return True
-    name = found.name("en")
-    is_unmistakable = found.population >= _WELL_KNOWN_TOWN or len(words_of(name)) > 2
+    is_unmistakable = found.population >= _WELL_KNOWN_TOWN or len(words_of(found.name("en"))) > 2
     if spots == {Spot.NAME}:
         # A capital in a title proves nothing: "Mobile Dog Grooming", "Henderson Law".
-        return False
+        return is_unmistakable and is_borne_out
     if spots == {Spot.TEXT}:
-        return score >= (2 if is_unmistakable or has_area else POSTAL_WEIGHT)
-    return is_unmistakable or score >= POSTAL_WEIGHT
+        return score + is_unmistakable + is_borne_out >= POSTAL_WEIGHT
+    return is_unmistakable or is_borne_out or score >= POSTAL_WEIGHT

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from babel.lists import format_list
 from markupsafe import Markup
 
-from audit.profile.questions import service_label, service_name
+from audit.profile.phrasing import service_label, service_name
 from audit.schema.report import Report
 from audit.wording import Wording
 

@@ -202,7 +202,7 @@ def _obstacle(previous: Report, current: Report) -> Obstacle | None:
 
 def _asked_alike(previous: Report, current: Report) -> bool:
     then, now = (
-        (report.profile.trades[:1], report.profile.town, set(report.visibility.assistants))
+        (report.profile.trades[:1], report.profile.place, set(report.visibility.assistants))
         for report in (previous, current)
     )
     return then == now

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from audit.profile.needs import CHECK_OF_NEED, needs_of
-from audit.profile.questions import describe, service_label, service_name
+from audit.profile.phrasing import describe, service_label, service_name
 from audit.profile.trades import known_trades
 from audit.report.findings import in_brief
 from audit.schema.profile import Coverage, Need, NeedVerdict, Profile

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from audit.crawl.crawlers import Purpose, crawlers
-from audit.profile.questions import market_of
+from audit.profile.market import market_of
 from audit.profile.trades import trades
 from audit.report.ceilings import CEILING
 from audit.schema.findings import Cause, CheckResult, Status
@@ -161,7 +161,7 @@ def _business(profile: Profile, wording: Wording) -> str:
     )
     if market is None:
         return f"{what} {wording.plain('report.findings.any_town')}"
-    return f"{what} {market.phrase(wording)}" if market.town else what
+    return f"{what} {market.phrase(wording)}" if market.is_local else what
 
 
 def _filled(snippet: str, report: Report, wording: Wording) -> str:

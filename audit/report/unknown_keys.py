@@ -11,6 +11,7 @@ from functools import lru_cache
 from audit.crawl.crawlers import crawlers
 from audit.languages import country_of, language_of
 from audit.measure.schema_types import known_types
+from audit.profile.regions import region
 from audit.profile.towns import town
 from audit.providers import PROVIDERS
 from audit.schema.findings import Cause, CheckResult
@@ -95,6 +96,7 @@ def _profile(profile: Profile, catalog: Catalog) -> Profile:
         language=profile.language and language_of(profile.language),
         country=profile.country and country_of(profile.country),
         town=profile.town if profile.town and town(profile.town) else None,
+        region=profile.region if region(profile.region) else None,
     )
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from audit.crawl.crawlers import Crawler, Purpose, crawlers
 from audit.gate.release import Gate, Released, release_report
 from audit.gate.rules import Rule
-from audit.profile.questions import describe
+from audit.profile.phrasing import describe
 from audit.profile.questions import worded as worded_question
 from audit.report.answers import Answers, answers_in
 from audit.report.by_service import ByService, by_service

@@ -14,6 +14,7 @@ from audit.schema.record import (
     LanguageCode,
     QualityKey,
     Record,
+    RegionKey,
     TownId,
     TradeKey,
 )
@@ -59,6 +60,10 @@ class Sample:
     # From the country domain, structured data or the language tag's region, in that order.
     country: str | None = None
     locality: str | None = field(default=None, repr=False)
+    # The region and postcode that go with it.
+    postal_area: str | None = field(default=None, repr=False)
+    # The start page's meta description. Visitors do not see it, so no language model does.
+    description: str = field(default="", repr=False)
 
 
 class Sector(StrEnum):
@@ -140,11 +145,17 @@ class Profile(Record):
     language: LanguageCode | None = None
     country: CountryCode | None = None
     town: TownId | None = None
+    # Only when there is no town.
+    region: RegionKey | None = None
     # No check reads these two, so a model's opinion never moves the score.
     needs: Annotated[tuple[NeedVerdict, ...], Field(max_length=len(Need) + MOST_SERVICES)] = ()
     advice: Annotated[tuple[AdvicePick, ...], Field(max_length=MOST_ADVICE)] = ()
     read_by: ReaderKind = ReaderKind.NONE
     corrected: bool = False
+
+    @property
+    def place(self) -> int | str | None:
+        return self.town or self.region
 
 
 class Corrections(Record):

@@ -47,6 +47,7 @@ SourcePlatform = Annotated[str, _KEY, Closed("source_platforms")]
 Provider = Annotated[str, _KEY, Closed("providers")]
 LanguageCode = Annotated[str, Field(pattern=r"^[a-z]{2}$"), Closed("languages")]
 CountryCode = Annotated[str, Field(pattern=r"^[A-Z]{2}$"), Closed("countries")]
+RegionKey = Annotated[str, _KEY, Closed("regions")]
 TownId = Annotated[int, Field(ge=1, le=99_999_999), Closed("towns")]
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]

@@ -15,7 +15,7 @@ from audit.llm.assistants import Place
 from audit.llm.extractor import extract
 from audit.logs import log
 from audit.models import Models
-from audit.profile.questions import market_of
+from audit.profile.market import market_of
 from audit.profile.trades import trades
 from audit.runner import Runner
 from audit.schema.profile import Profile

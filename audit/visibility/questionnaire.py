@@ -8,7 +8,9 @@ from audit.gate.release import Gate
 from audit.llm.structured import StructuredModel
 from audit.llm.writer import Draft, write
 from audit.names import words_of
-from audit.profile.questions import brief, catalog_questions, picked_services, worded
+from audit.profile.phrasing import brief
+from audit.profile.questions import catalog_questions, worded
+from audit.profile.services import picked_services
 from audit.schema.profile import Profile
 from audit.schema.trail import Note, TextField
 from audit.schema.visibility import Intent, Origin, Question

@@ -89,7 +89,9 @@ class RivalAuditor:
 
     def audit(self, url: str, profile: Profile) -> Rival | None:
         """Judged as a business of the same kind and place, so that the same checks apply."""
-        like = profile.model_dump(mode="json", include={"trades", "reach", "town", "read_by"})
+        like = profile.model_dump(
+            mode="json", include={"trades", "reach", "town", "region", "read_by"}
+        )
         key = digest(json.dumps([start_key(url), like, list(all_checks())]))
         if self.cache.is_barred(url):
             return None

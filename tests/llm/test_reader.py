@@ -55,6 +55,12 @@ def test_the_picks_become_a_profile(read, api):
     assert (profile.town, profile.read_by) == (find_town("Leeds", "GB").id, ReaderKind.MODEL)
 
 
+@pytest.mark.parametrize(("named", "region"), [("Kent", "gb_kent"), ("Call Zorblax", None)])
+def test_without_a_town_a_region_on_our_list_is_the_place(server, read, named, region):
+    server.reader = picking(**PLUMBER | {"town": None, "region": named})
+    assert (read().town, read().region) == (None, region)
+
+
 @both_apis
 def test_site_text_goes_only_in_a_tool_result_between_fresh_delimiters(server, read, api):
     read(api=api)

@@ -1,7 +1,8 @@
 import pytest
 
 from audit.gate.rules import broken_rule
-from audit.profile.questions import brief, describe, generic_words, patterns_for, word_question
+from audit.profile.phrasing import brief, describe, generic_words
+from audit.profile.questions import patterns_for, word_question
 from audit.profile.towns import countries, find_town
 from audit.profile.trades import qualities, trades
 from audit.schema.profile import Audience, Profile, Reach

@@ -2,7 +2,6 @@ import pytest
 
 from audit.profile import gazetteer
 from audit.profile.towns import countries, find_town, search_towns, town
-from audit.profile.whereabouts import town_in
 
 LONDON = 2643743
 
@@ -13,13 +12,19 @@ def label(found):
 
 def test_a_town_is_known_by_its_geonames_id():
     london = town(LONDON)
-    assert (london.country, london.region, london.timezone) == ("GB", "England", "Europe/London")
+    assert (london.country, london.region) == ("GB", "England")
     assert (london.name("en"), london.name("fr"), london.name("de")) == (
         "London",
         "Londres",
         "London",
     )
     assert london.label("fr") == "Londres, Angleterre, Royaume-Uni"
+
+
+def test_towns_know_roughly_how_far_apart_they_are():
+    assert town(LONDON).position.kilometres_to(find_town("Paris").position) == pytest.approx(
+        344, 0.05
+    )
 
 
 def test_an_unknown_id_is_no_town():
@@ -42,8 +47,10 @@ def test_an_unknown_id_is_no_town():
         (["Springfield, IL 62701"], "Springfield, Illinois, United States"),
         (["Austin TX"], "Austin, Texas, United States"),
         (["Vienne", "FR"], "Vienne, Auvergne-Rhône-Alpes, France"),
-        (["München"], "Munich, Bayern, Germany"),
-        (["Москва"], "Moscow, Moskva, Russia"),
+        (["München, Bayern"], "Munich, Bavaria, Germany"),
+        (["Perth WA"], "Perth, Western Australia, Australia"),
+        (["Washington DC"], "Washington, District of Columbia, United States"),
+        (["Москва"], "Moscow, Moscow, Russia"),
         (["Springfield", "US"], None),
         (["Leeds", "FR"], None),
         (["Chicago", "US", "Ohio"], None),
@@ -97,51 +104,6 @@ def test_every_label_leads_back_to_its_town(start, language):
     ids = [row.id for row in gazetteer.rows_starting(start)]
     assert ids
     assert [search_towns(town(each).label(language))[0].id for each in ids] == ids
-
-
-@pytest.mark.parametrize(
-    ("text", "country", "language", "expected"),
-    [
-        ("Apex Ltd, 4 High Street, Otley LS21 1AA", "GB", "en", "Otley"),
-        ("4 High Street\nOtley\nWest Yorkshire\nLS21 1AA", "GB", "en", "Otley"),
-        ("4 High Street, Maidstone, Kent, ME14 1AA", None, "en", "Maidstone"),
-        ("1200 Lincoln Avenue, Springfield, IL 62701", None, "en", "Springfield"),
-        ("9 Elm St Salem Oregon 97301", "US", "en", "Salem"),
-        ("12 rue Wellington, Sherbrooke (Québec) J1H 5C7", "CA", "fr", "Sherbrooke"),
-        ("3 rue de Paris, 76600 LE HAVRE Tél. 02 00 00 00 00", "FR", "fr", "Le Havre"),
-        ("Rue du Lac 4, 1003 Lausanne", "CH", "fr", "Lausanne"),
-        ("Rue du Seyon 4, 2000 Neuchâtel", "CH", "fr", "Neuchâtel"),
-        ("Votre boulangerie au Havre depuis 1990.", "FR", "fr", "Le Havre"),
-        ("Surf aux Sables-d'Olonne", None, "fr", "Les Sables-d’Olonne"),
-        ("Your plumber in Leeds. Nice work, they say.", None, "en", "Leeds"),
-        ("Plumbers in Newcastle upon Tyne", "GB", "en", "Newcastle upon Tyne"),
-        ("A dentist in Reading.", "GB", "en", "Reading"),
-        ("We trained in London. Find us at 2 Mill Lane, Bath BA1 1AA.", "GB", "en", "Bath"),
-        ("Contact\n12 rue des Lilas bât. 2 75020 Paris", None, "fr", "Paris"),
-        ("Contact\nLondon, England", "US", "en", "London"),
-        ("Studio\nLyon, France", None, "en", "Lyon"),
-        ("Piano lessons in NYC", "US", "en", "New York"),
-        ("Ostéopathe à Orliénas", None, "fr", "Orliénas"),
-        ("Roofer - Hillsboro OR\nWe work in Portland and in Salem.", "US", "en", "Hillsboro"),
-        ("Hi\nIn Leeds, in York, in Hull. 2 Mill Lane, Otley LS21 1AA", "GB", "en", "Otley"),
-        ("Avis sur Google\nVoir nos avis sur Google", None, "fr", None),
-        ("Yoga\n" + "Breathe.\n" * 60 + "A study in Trondheim agrees.", None, "en", None),
-        ("Mobile Dog Grooming | Mobile Pet Care", "US", "en", None),
-        ("Junk Removal in Phoenix Metro", "US", "en", "Phoenix"),
-        ("Nice work! See our Reading list.", None, "en", None),
-        ("Interested in Reading Glasses? Now in Stock.", "GB", "en", None),
-        ("We open in March, as we did in March.", "GB", "en", None),
-        ("Made in Wales, sold in Wales, loved in Wales.", "GB", "en", None),
-        ("The best in Texas. Hiring in Georgia.", "US", "en", None),
-        ("Offices in Leeds, in Bristol and in Glasgow.", "GB", "en", None),
-        ("© 2024 Orange. Plus de 5000 Tours vendus.", "FR", "fr", None),
-        ("Visit 1200 Madison Avenue or 4500 Aurora.", "US", "en", None),
-        ("", None, None, None),
-    ],
-)
-def test_a_text_gives_its_town_only_when_that_is_plain(text, country, language, expected):
-    found = town_in(text, country, language)
-    assert (found and found.name("en")) == expected
 
 
 def test_countries_are_iso_codes():

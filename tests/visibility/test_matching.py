@@ -5,7 +5,7 @@ import rtoml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.profile.questions import generic_words
+from audit.profile.phrasing import generic_words
 from audit.profile.towns import search_towns
 from audit.schema.profile import Profile
 from audit.visibility.identity import Identity, identity_of

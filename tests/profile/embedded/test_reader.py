@@ -54,6 +54,17 @@ def test_without_the_model_keywords_serve_and_the_profile_says_so(reader):
     )
 
 
+def test_a_business_that_names_only_a_region_is_local_to_it(reader):
+    profile = reader.read(a_sample(f"Apex\n{PLUMBER} We work throughout Kent.", language="en"))
+    assert (profile.town, profile.region, profile.country) == (None, "gb_kent", "GB")
+    assert (profile.reach, profile.needs) == (Reach.LOCAL, ())
+
+
+def test_the_meta_description_serves_when_the_page_says_little(reader):
+    profile = reader.read(a_sample("Apex", language="en", description=f"{PLUMBER} Based in Leeds."))
+    assert (profile.trades, profile.town) == (("plumber",), find_town("Leeds").id)
+
+
 def test_the_town_may_come_from_the_text_and_gives_the_country(reader):
     profile = reader.read(a_sample("Boulangerie\n3 rue Neuve, 69001 Lyon", language="fr"))
     assert (profile.town, profile.country) == (find_town("Lyon", "FR").id, "FR")

@@ -1,0 +1,71 @@
+"""What phone numbers, postcodes and currencies say of a site's country, and of its state."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from audit.datafiles import rows
+from audit.profile.towns import country_called
+
+# Site builders tag pages "en-US" wherever their owner is.
+_DEFAULT_COUNTRY = "US"
+_COUNTRY_SIGNS = {
+    "GB": r"\+44[ (\d]|£ ?\d|\b0[1237]\d{2,3} \d{3} ?\d{3,4}\b|\.co\.uk\b",
+    "FR": r"\+33[ (\d]|\b0[1-79](?:[ .]\d\d){4}\b|\bSIRE[TN]\b|\w\.fr\b",
+    "US": r"\b[A-Z]{2},? \d{5}\b",
+    "CA": r"\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b",
+    "AU": r"\+61[ (\d]|\b(?:NSW|VIC|QLD|ABN)\b|\.com\.au\b|\b04\d\d \d{3} \d{3}\b",
+    "NZ": r"\+64[ (\d]|\.co\.nz\b",
+    "IE": r"\+353[ (\d]",
+    "BE": r"\+32[ (\d]|\bBE ?0\d{3}|\w\.be\b",
+    "CH": r"\+41[ (\d]|\bCHF\b|\w\.ch\b",
+    "IN": r"\+91[ (\d-]|₹",
+    "ZA": r"\+27[ (\d]|\.co\.za\b",
+}
+_NORTH_AMERICAN_PHONE = r"(?<![\d+])(?<!\+\d\d )([2-9]\d\d)(?:\) ?-?|[ .-])[2-9]\d\d[ .-]\d{4}\b"
+_AUSTRALIAN_PHONE = r"(?:\b0|\+61 ?)([2378])\)? [4-9]\d{3} \d{4}\b"
+_AUSTRALIAN_STATES = {"2": "NSW ACT", "3": "VIC TAS", "7": "QLD", "8": "SA WA NT"}
+_ALL_OVER = (
+    r"\b(?i:across|throughout|anywhere in|all over|partout (?:en|au)|(?:dans )?toute la) (?:the )?"
+    r"([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z]\w+)[- ]wide\b"
+)
+
+
+def countries_served(text: str) -> list[str]:
+    """Those in phrases such as "across the UK"."""
+    names = (found[1] or found[2] for found in re.finditer(_ALL_OVER, text))
+    return list(filter(None, map(country_called, names)))
+
+
+def country_in(text: str, declared: str | None) -> str | None:
+    """The declared country, unless the text plainly points to another."""
+    if declared and declared not in _COUNTRY_SIGNS:
+        return declared
+    signs = Counter({code: len(re.findall(sign, text)) for code, sign in _COUNTRY_SIGNS.items()})
+    signs.update(countries_served(text))
+    signs.update(country for country, _ in states_dialled(text))
+    if declared and declared != _DEFAULT_COUNTRY:
+        signs[declared] += 1
+    (first, most), (_, next_most) = signs.most_common(2)
+    return first if most > 2 * next_most else declared
+
+
+def states_dialled(text: str) -> list[tuple[str, str]]:
+    """The country and the state's code for each area code in North America or Australia."""
+    states = [
+        state
+        for area_code in re.findall(_NORTH_AMERICAN_PHONE, text)
+        for state in _north_american_states().get(area_code, ())
+    ]
+    for area_code in re.findall(_AUSTRALIAN_PHONE, text):
+        states += (("AU", state) for state in _AUSTRALIAN_STATES[area_code].split())
+    return list(dict.fromkeys(states))
+
+
+@cache
+def _north_american_states() -> dict[str, list[tuple[str, str]]]:
+    states: dict[str, list[tuple[str, str]]] = {}
+    for country, state, *area_codes in rows("area_codes"):
+        for area_code in area_codes:
+            states.setdefault(area_code, []).append((country, state))
+    return states
