@@ -38,14 +38,6 @@ class Service:
     def catalog(self) -> Catalog:
         return self.dependencies.catalog
 
-    @property
-    def place(self) -> str:
-        """Where its data is, without any password."""
-        return self.database.place
-
-    def is_ready(self) -> bool:
-        return self.database.is_ready()
-
     def link(self, path: str) -> str:
         """From the configured base URL, never from a request's Host header."""
         return self.settings.base_url + path

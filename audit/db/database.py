@@ -1,6 +1,8 @@
 """Opens SQLite or PostgreSQL, migrates it, and hands out sessions."""
 
+import ctypes
 import itertools
+import mmap
 import shutil
 import sqlite3
 import threading
@@ -33,8 +35,6 @@ OUTAGES = (exc.OperationalError, exc.InternalError, exc.TimeoutError)
 SECONDS_BETWEEN_TRIES = 0.5
 _TRIES_BETWEEN_LOGS = 120
 _is_job = ContextVar("is_job", default=False)
-
-
 # The number is any that no other program on the same database locks. The time-out frees the lock
 # if its holder's machine vanishes; it is set here because PgBouncer refuses start-up options.
 _LOCK_POSTGRES = (
@@ -82,7 +82,8 @@ class Database:
         self.engine = _sqlite_engine(self.file) if self.file else _postgres_engine(url)
         # SQLite makes waiting writers sleep and poll; a lock hands over at once.
         self._turn_to_write = threading.Lock()
-        self._last_write_failed = False
+        # In shared memory, since `serve` runs its pages and its jobs in two processes.
+        self._last_write_failed = ctypes.c_bool.from_buffer(mmap.mmap(-1, 1))
 
     @classmethod
     def open(cls, settings: Settings, *, existing: bool = False) -> Self:
@@ -122,7 +123,7 @@ class Database:
                 session.connection().execute(text(lock))
                 yield session
         except OUTAGES:
-            self._last_write_failed = True
+            self._last_write_failed.value = True
             raise
         finally:
             self._turn_to_write.release()
@@ -130,13 +131,13 @@ class Database:
     def is_ready(self) -> bool:
         """Whether it answers and has room. Anyone may ask, so it writes only after a failure."""
         try:
-            with self.write() if self._last_write_failed else self.read() as session:
+            with self.write() if self._last_write_failed.value else self.read() as session:
                 get_value(session, "ready_at")
-                if self._last_write_failed:
+                if self._last_write_failed.value:
                     set_value(session, "ready_at", now().isoformat())
         except OUTAGES:
             return False
-        self._last_write_failed = False
+        self._last_write_failed.value = False
         return not self.file or shutil.disk_usage(self.file).free >= _LEAST_FREE_BYTES
 
     def scrub(self) -> None:
