@@ -79,6 +79,11 @@ class Loss:
     row: Row
     rivals: tuple[str, ...]
 
+    @property
+    def has_held_back_names(self) -> bool:
+        replies = (reply for cell in self.row.cells for reply in cell.replies)
+        return any(each.held_back for reply in replies for each in reply.businesses)
+
 
 @dataclass(frozen=True, slots=True)
 class Suspect:

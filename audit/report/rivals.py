@@ -90,4 +90,6 @@ def _name(site: Rival, report: Report, released: Released, wording: Wording) -> 
     mentions = [mention for answer in answers for mention in answer.mentions]
     keys = {each.key for each in mentions if each.site == site.key}
     names = (released.text(each.name) for each in mentions if each.name and each.key in keys)
-    return next(filter(None, names), None) or wording.plain("report.rivals.another")
+    is_held_back = any(each.held_back for each in mentions if each.key in keys)
+    unnamed = wording.plain("report.visibility." + ("held_back" if is_held_back else "another"))
+    return next(filter(None, names), unnamed)

@@ -87,6 +87,8 @@ def _customer_needs(view: View) -> Iterator[Line]:
         yield _BLANK
         yield "bold", view.wording.plain("report.needs.title")
         yield from (_paragraph(line, "  ") for line in needs.brief)
+        if needs.advice:
+            yield "neutral", f"  {view.wording.plain('report.findings.fix')}"
         yield from (_paragraph(title, "  - ") for title, _ in needs.advice)
 
 

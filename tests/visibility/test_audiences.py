@@ -4,12 +4,14 @@ import pytest
 
 from audit.gate.release import Gate, MemoryVerdicts, screened_in
 from audit.names import fingerprint
+from audit.report.html import standalone_page
 from audit.report.view import view_of
+from audit.schema.rivals import Rival, Rivals
 from audit.schema.screened import Screened
 from audit.schema.urls import PrivateName
 from audit.schema.visibility import Mention, Question
 from audit.visibility.private_names import with_private_names
-from tests.support.reports import CATALOG, NOW, YOU, a_report, an_answer
+from tests.support.reports import BRAND, CATALOG, NOW, YOU, a_question, a_report, a_view, an_answer
 
 SLOGAN = "Unpaid Bill See Zorvex"
 
@@ -60,3 +62,13 @@ def test_an_older_report_holds_back_the_names_that_only_answers_citing_the_site_
 def test_the_headline_says_when_an_answer_warns_or_is_not_new(facts, caveat):
     assert caveat in shown(report_of(an_answer(YOU, **facts), an_answer())).sentence
     assert caveat not in shown(report_of(an_answer(YOU), an_answer())).sentence
+
+
+def test_the_first_screen_and_the_comparison_say_when_a_name_is_held_back():
+    rival = Rival(key="1" * 32, checked_at=NOW, score=80, passes=(), faults=())
+    held_back = Mention(key=fingerprint(SLOGAN), held_back=True, site=rival.key)
+    steered = an_answer(read_site=True).with_values(mentions=(held_back,))
+    report = a_report(questions=[a_question("Who is a good plumber in Leeds?", steered)])
+    view = a_view(report.with_values(rivals=Rivals(sites=(rival,))))
+    assert view.rivals.rows[0].name == "Name held back"
+    assert "only in the private details" in standalone_page(view, BRAND).partition('id="rivals"')[0]
