@@ -31,13 +31,13 @@ TRAVELLING_TRADES = (
 
 
 @cache
-def known_trades() -> Mapping[str, Trade]:
-    """Those that we ship. An operator's own trade is judged by its sector alone."""
+def shipped_trades() -> Mapping[str, Trade]:
+    """An operator's own trade is judged by its sector alone."""
     return trades(Catalog())
 
 
 def main_trade(profile: Profile) -> Trade | None:
-    return known_trades().get(profile.trades[0]) if profile.trades else None
+    return shipped_trades().get(profile.trades[0]) if profile.trades else None
 
 
 def in_sectors(*sectors: Sector) -> Callable[[Profile], bool]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from audit.checks.applicability import is_business, is_local, known_trades
+from audit.checks.applicability import is_business, is_local, shipped_trades
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
 from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
@@ -47,7 +47,7 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
     # We know the trades' words in these languages only.
     if language not in LANGUAGES or (profile.read_by is ReaderKind.NONE and not profile.trades):
         return NOT_MEASURED
-    if profile.trades and not known_trades().keys() >= set(profile.trades):
+    if profile.trades and not shipped_trades().keys() >= set(profile.trades):
         return NOT_MEASURED
     # "MillCleaning" is read both ways, as the capital in "McLean" starts no word.
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", start.headline)
@@ -70,7 +70,7 @@ def _names_a_trade(words: Words, text: str, profile: Profile) -> bool | None:
     by_opening: dict[str, set[str]] = defaultdict(set)
     for word in words:
         by_opening[word[:_OPENING]].add(word)
-    for trade in sorted(known_trades().values(), key=lambda each: each.key not in profile.trades):
+    for trade in sorted(shipped_trades().values(), key=lambda each: each.key not in profile.trades):
         is_picked = trade.key in profile.trades
         for spoken in map(trade.words, LANGUAGES):
             phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))

@@ -2,7 +2,6 @@
 
 import pkgutil
 from collections.abc import Mapping
-from functools import cache
 from importlib import import_module
 from statistics import fmean
 
@@ -23,7 +22,6 @@ START_PAGE_SHARE = 0.25
 _URGENCY = {status: rank for rank, status in enumerate(Status)}
 
 
-@cache
 def all_checks() -> Mapping[str, Check]:
     """By category, the weightiest first. A check registers itself when its module is imported."""
     for module in pkgutil.iter_modules(audit.checks.__path__):
@@ -93,11 +91,14 @@ def _credit(check: Check, findings: list[Finding]) -> float | None:
 
 
 def _causes(findings: list[Finding]) -> tuple[Cause, ...]:
-    """The most urgent first."""
+    """The most urgent first, then the most widespread. The first gives the fault its heading."""
     groups: dict[Outcome, list[Finding]] = {}
     for finding in findings:
         groups.setdefault(finding.outcome, []).append(finding)
-    ranked = sorted(groups, key=lambda outcome: (_URGENCY[outcome.status], outcome.cap or 100))
+    ranked = sorted(
+        groups,
+        key=lambda outcome: (_URGENCY[outcome.status], outcome.cap or 100, -len(groups[outcome])),
+    )
     return tuple(
         Cause(
             outcome=outcome.key,

@@ -1,7 +1,6 @@
-"""How the pages are written, and what makes an article worth citing."""
+"""How the pages are written."""
 
 from collections import defaultdict
-from datetime import timedelta
 
 from audit.checks.applicability import has_copy
 from audit.checks.link_graph import on_groups, pages_where
@@ -10,9 +9,7 @@ from audit.checks.registry import (
     NOT_MEASURED,
     Finding,
     Outcome,
-    Presence,
     page_check,
-    presence,
     site_check,
 )
 from audit.measure.words import as_many_words
@@ -34,10 +31,6 @@ LONG_TEXT, LONGEST_PARAGRAPH = 600, 250
 FEWEST_SENTENCES, MOST_LONG_SENTENCES_PERCENT = 10, 40
 MOST_PERCENT_FOR_A_WORD = 7
 LEAST_SHARED_PHRASES = SKETCH_SIZE * 7 // 8
-
-
-# A shorter piece is usually the business's own news, which needs no source.
-SHORTEST_SOURCED_ARTICLE = 800
 
 
 class EnoughText(Outcome):
@@ -165,40 +158,3 @@ def filler_text(site: SiteFacts, _: Profile) -> Finding | list[Finding]:
     found = pages_where(FillerText.FOUND, pages, lambda page: Sign.FILLER in page.signs)
     found += pages_where(FillerText.UNFILLED, site.pages, lambda page: Sign.UNFILLED in page.signs)
     return found or Finding(FillerText.NONE)
-
-
-def is_article(page: PageFacts) -> bool:
-    return page.kind is PageKind.ARTICLE and has_copy(page)
-
-
-@page_check(Presence, Category.TRUST, weight=1)
-def article_author(page: PageFacts) -> Finding:
-    if not is_article(page):
-        return NOT_APPLICABLE
-    return presence(found=Sign.AUTHOR in page.signs)
-
-
-@page_check(Presence, Category.CONTENT, weight=0)
-def article_sources(page: PageFacts) -> Finding:
-    if not is_article(page) or page.main_text.words < SHORTEST_SOURCED_ARTICLE:
-        return NOT_APPLICABLE
-    return presence(found=page.main_text.outside_links > 0)
-
-
-class ArticleDates(Outcome):
-    DATED = "dated", Status.PASS
-    UNDATED = "undated", Status.WARN
-    FUTURE = "future", Status.WARN
-
-
-@site_check(ArticleDates, Category.CONTENT, weight=1)
-def article_dates(site: SiteFacts, _: Profile) -> list[Finding]:
-    # It is already tomorrow somewhere.
-    latest = site.now.date() + timedelta(days=1)
-
-    def outcome(article: PageFacts) -> ArticleDates:
-        if article.published and article.published > latest:
-            return ArticleDates.FUTURE
-        return ArticleDates.DATED if Sign.DATE in article.signs else ArticleDates.UNDATED
-
-    return [Finding(outcome(page), pages=[page.number]) for page in filter(is_article, site.pages)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from audit.measure.bylines import record_byline
 from audit.measure.directives import record_directives
+from audit.measure.emptiness import looks_not_found, record_emptiness, surroundings_of
 from audit.measure.head import (
     declares_encoding,
     record_head,
@@ -14,14 +15,10 @@ from audit.measure.head import (
 from audit.measure.html import Document, attribute, first_part, parse, resolve, text_of
 from audit.measure.identity import record_names
 from audit.measure.kinds import kind_of_name, kind_of_url
-from audit.measure.links import record_links, record_resources
-from audit.measure.main_text import (
-    looks_not_found,
-    record_emptiness,
-    record_main_text,
-    surroundings_of,
-)
+from audit.measure.links import record_links
+from audit.measure.main_text import record_main_text
 from audit.measure.markup import JsonLd, read_json_ld, record_markup, subjects
+from audit.measure.resources import record_resources
 from audit.measure.signs import record_markup_signs, record_sections, record_signs
 from audit.measure.statements import names_own_place
 from audit.measure.stock import record_stock
@@ -102,12 +99,12 @@ def _record_word_count(page: PageFacts, document: Document) -> str:
 
 
 def _kind(page: PageFacts, json_ld: JsonLd, heading: str) -> PageKind:
-    by_address = kind_of_url(page.url)
-    if by_address is PageKind.ARTICLE and subjects(json_ld, "CollectionPage"):
+    by_url = kind_of_url(page.url)
+    if by_url is PageKind.ARTICLE and subjects(json_ld, "CollectionPage"):
         return PageKind.LISTING
     # Another language's front page is not the start page.
-    if by_address and by_address is not PageKind.HOME:
-        return by_address
+    if by_url and by_url is not PageKind.HOME:
+        return by_url
     if by_heading := kind_of_name(folded(heading)):
         return by_heading
     if len(subjects(json_ld, "Product")) == 1:

@@ -17,7 +17,7 @@ def is_a(schema_type: str, ancestor: str) -> bool:
 
 def is_misspelt(name: str) -> bool:
     """Only case or spacing is wrong. Any other unknown type may just be newer than our table."""
-    return name not in _parents() and name.lower().replace(" ", "") in _lower_case()
+    return name not in _parents() and name.lower().replace(" ", "") in map(str.lower, _parents())
 
 
 @cache
@@ -28,8 +28,3 @@ def _parents() -> dict[str, list[str]]:
 @cache
 def _lineage(name: str) -> frozenset[str]:
     return frozenset({name}).union(*map(_lineage, _parents()[name]))
-
-
-@cache
-def _lower_case() -> frozenset[str]:
-    return frozenset(map(str.lower, _parents()))

@@ -4,8 +4,8 @@ import gc
 from collections.abc import Mapping
 
 from audit.crawl.reply import Reply
+from audit.measure.emptiness import LITTLE_TEXT
 from audit.measure.html import TooComplex, parse
-from audit.measure.main_text import LITTLE_TEXT
 from audit.measure.page import measure_page
 from audit.measure.visible.text import inspect_hidden, read_visible
 from audit.schema.page_facts import Measured

@@ -3,7 +3,7 @@
 import re
 
 from audit.measure.html import Document, Element, Node
-from audit.measure.links import MOST_INSECURE, addresses
+from audit.measure.resources import MOST_INSECURE, urls_in
 from audit.schema.page_facts import PageFacts
 
 # WCAG asks that text can be enlarged to twice its size.
@@ -64,7 +64,7 @@ def _record_forms(page: PageFacts, document: Document, base: str) -> None:
     page.has_password_form = bool(document.select_one("input[type=password i]"))
     if page.url.startswith("https:"):
         forms = document.select("form[action^='http:' i]")[:MOST_INSECURE]
-        page.insecure_form_urls = addresses(forms, "action", base)
+        page.insecure_form_urls = urls_in(forms, "action", base)
 
 
 def _record_viewport(page: PageFacts, tags: list[Element]) -> None:

@@ -37,7 +37,7 @@ def whole_phrases(name: str) -> frozenset[str]:
 
 def mentions(name: str, text: str) -> bool:
     """Whether `searchable` text holds a phrase of that list."""
-    return any(map(text.__contains__, _phrases_within(name)))
+    return any(map(text.__contains__, listed(table("page_words")["within"][name])))
 
 
 def names_any(name: str, text: str) -> bool:
@@ -49,15 +49,9 @@ def searchable(text: str) -> str:
     return text.lower().replace("’", "'").replace("\u00a0", " ").replace("\u202f", " ")
 
 
-@cache
 def stop_words(language: str | None) -> frozenset[str]:
     """Empty for a language whose words we do not know."""
     return frozenset(table("page_words")["stop_words"].get(language, "").split())
-
-
-@cache
-def _phrases_within(name: str) -> list[str]:
-    return listed(table("page_words")["within"][name])
 
 
 @cache
@@ -71,8 +65,8 @@ def count_words(text: str) -> int:
     unspaced = 0
     encoded = _encoded(text)
     if any(map(encoded.__contains__, _UNSPACED_BLOCKS)):
-        for script, word_length in _scripts():
-            rest, runs = script.subn(" ", text)
+        for letters, word_length in _UNSPACED:
+            rest, runs = re.subn(f"[{letters}]+", " ", text)
             unspaced += (len(text) - len(rest) + runs) // word_length
             text = rest
         encoded = _encoded(text)
@@ -86,8 +80,3 @@ def as_many_words(english_words: int, language: str | None) -> int:
 
 def _encoded(text: str) -> bytes:
     return b" " + text.replace("\u00a0", " ").encode(errors="ignore")
-
-
-@cache
-def _scripts() -> list[tuple[re.Pattern[str], int]]:
-    return [(re.compile(f"[{letters}]+"), length) for letters, length in _UNSPACED]

@@ -1,7 +1,7 @@
 import pytest
 
 from audit.checks import offer, trust
-from audit.checks.applicability import TRAVELLING_TRADES, known_trades
+from audit.checks.applicability import TRAVELLING_TRADES, shipped_trades
 from audit.schema.page_facts import Link, Sign
 from audit.schema.profile import Profile, Reach, Sector
 from audit.schema.site import PageKind
@@ -108,12 +108,12 @@ def test_a_gallery_or_a_copy_of_the_start_page_describes_no_service(path, outcom
     ],
 )
 def test_a_business_that_goes_to_its_customers_needs_no_address(trade, signs, outcome):
-    profile = Profile(sector=known_trades()[trade].sector, trades=(trade,), reach=Reach.LOCAL)
+    profile = Profile(sector=shipped_trades()[trade].sector, trades=(trade,), reach=Reach.LOCAL)
     assert verdict(trust.postal_address, a_site(a_page(signs=signs)), profile) == outcome
 
 
 def test_every_travelling_trade_is_in_the_catalog():
-    assert known_trades().keys() >= set(TRAVELLING_TRADES)
+    assert shipped_trades().keys() >= set(TRAVELLING_TRADES)
 
 
 @pytest.mark.parametrize(

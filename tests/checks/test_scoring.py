@@ -113,3 +113,9 @@ def test_a_raised_fault_moves_up_within_its_tier_and_the_score_stays():
     results = [result("a", 8, 0), result("b", 6, 0), result("c", 4, 0.5), result("d", 3, 0)]
     raised = score(results, raised={"b", "d"})
     assert (raised.priorities, raised.score) == (("b", "a", "c", "d"), score(results).score)
+
+
+def test_the_cause_on_most_pages_leads():
+    pages = a_page(title_length=9), *(an_inner_page(f"/{n}", title_length=99) for n in range(2))
+    [found] = [r for r in results_of(a_site(*pages), Profile()) if r.check == "title_length"]
+    assert [cause.outcome for cause in found.causes] == ["long", "short"]
