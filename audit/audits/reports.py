@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 
 from pydantic import TypeAdapter
 from sqlalchemy import bindparam
@@ -19,6 +18,7 @@ from audit.visibility.rival_gaps import without_rivals
 
 # Built once: every report page runs it.
 _BODY = select(StoredReport.body).where(StoredReport.audit_id == bindparam("id"))
+_EVENTS = TypeAdapter(list[Event])
 
 
 def open_report(
@@ -90,13 +90,8 @@ def trail_of(session: Session, audit_id: str) -> list[tuple[TrailStep, list[Even
     steps = session.exec(
         select(TrailStep).where(TrailStep.audit_id == audit_id).order_by(col(TrailStep.ended_at))
     )
-    return [(step, _events().validate_json(step.events)) for step in steps]
+    return [(step, _EVENTS.validate_json(step.events)) for step in steps]
 
 
 def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
-
-
-@cache
-def _events() -> TypeAdapter[list[Event]]:
-    return TypeAdapter(list[Event])

@@ -20,10 +20,8 @@ from audit.service import Service
 from audit.wording import Catalog, Table, flattened
 
 _SECTIONS_IN_A_REPORT = ("checks", "report", "questions")
-# By the two versions, which never change. Thousands of reports share a few of them.
+# By the old and the new version. Comparing takes milliseconds, and most reports share a version.
 _KNOWN: dict[tuple[str | None, str], list["Rewording"]] = {}
-
-
 _BATCH = 100
 # The one that is running, or else the latest.
 _RUNS = (

@@ -25,13 +25,11 @@ from audit.visibility.private_names import with_private_names
 from audit.visibility.rivals import RivalAuditor
 from audit.wording import Catalog, Wording
 
-_WIDTH = 24
-
-
 if TYPE_CHECKING:
     from audit.visibility.inquiry import Inquiry
 
 SITES_AT_ONCE = 4
+_BAR_WIDTH = 24
 
 
 class ProgressBar:
@@ -44,9 +42,9 @@ class ProgressBar:
         if not self._shown:
             return
         self._percents[site] = percent_done(stage, done, total)
-        filled = _WIDTH * sum(self._percents) // (100 * len(self._percents))
+        filled = _BAR_WIDTH * sum(self._percents) // (100 * len(self._percents))
         doing = self._wording.plain(f"site.stage.{stage}", done=done, total=total)
-        self._draw(f"{'█' * filled}{'░' * (_WIDTH - filled)} {doing}")
+        self._draw(f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {doing}")
 
     def finish(self, site: int) -> None:
         self._percents[site] = 100

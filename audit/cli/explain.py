@@ -7,6 +7,9 @@ import click
 
 from audit.cli.options import site_address
 from audit.crawl.guard import Guard
+from audit.crawl.robots import is_allowed
+from audit.gate.rules import broken_rule
+from audit.measure.site import page_text
 from audit.schema.trail import TextField
 from audit.settings import load_settings
 
@@ -20,8 +23,6 @@ def explain() -> None:
 @click.argument("urls", nargs=-1, required=True, type=site_address, metavar="URL...")
 def text(urls: tuple[str, ...]) -> None:
     """Print the text that the reader would get from each page."""
-    from audit.measure.site import page_text
-
     networks = load_settings().allow_networks
     for url in urls:
         click.echo(json.dumps({"text": page_text(url, Guard(networks, url))}))
@@ -30,8 +31,6 @@ def text(urls: tuple[str, ...]) -> None:
 @explain.command()
 def gate() -> None:
     """Judge lines of {"field", "text"} by the gate's rules, without moderation."""
-    from audit.gate.rules import broken_rule
-
     for number, line in enumerate(sys.stdin.buffer, start=1):
         if line.strip():
             rule = broken_rule(*_asked(line, number))
@@ -54,8 +53,6 @@ def _asked(line: bytes, number: int) -> tuple[TextField, str]:
 @click.argument("url")
 def robots(agent: str, url: str) -> None:
     """Say whether the site's robots.txt lets a crawler fetch this address."""
-    from audit.crawl.robots import is_allowed
-
     tidied = site_address(url)
     # Rules match the address exactly, so a complete one is not tidied.
     exact = url.strip() if url.strip().startswith(("http://", "https://")) else tidied

@@ -1,6 +1,5 @@
 """The stylesheet, scripts and logo, and the key that our crawler signs with."""
 
-from functools import cache
 from importlib.resources import files
 from urllib.parse import urlsplit
 
@@ -21,7 +20,8 @@ def styles() -> AnyResponse:
 
 @blueprint.get("/<any(form, live, progress):name>.js")
 def script(name: str) -> AnyResponse:
-    return _cacheable(_script(name), "text/javascript")
+    file = files("audit.templates") / "static" / f"{name}.js"
+    return _cacheable(file.read_bytes(), "text/javascript")
 
 
 @blueprint.get("/logo")
@@ -35,11 +35,6 @@ def crawler_key() -> Response:
     signer = service().dependencies.guard.signer or abort(404)
     body, headers = signer.directory(urlsplit(service().settings.base_url).netloc)
     return Response(body, headers=headers)
-
-
-@cache
-def _script(name: str) -> bytes:
-    return (files("audit.templates") / "static" / f"{name}.js").read_bytes()
 
 
 def _cacheable(content: str | bytes, kind: str | None) -> AnyResponse:

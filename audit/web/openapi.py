@@ -97,6 +97,7 @@ def _operation(
     return {"operationId": name, "summary": summary, "responses": responses, **more}
 
 
+# Anyone may ask for it, and it takes about 25 ms to build.
 @cache
 def openapi(base_url: str, languages: tuple[str, ...]) -> dict[str, Any]:
     given = (AuditStatus, AuditDetail, AuditPage, ClientPage, ClientRuns, Problem)
