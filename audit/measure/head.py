@@ -41,7 +41,7 @@ def record_title(page: PageFacts, title: str) -> None:
 
 
 def record_head(page: PageFacts, document: Document, headers: Mapping[str, str]) -> None:
-    description = attribute(document, "meta[name=description i]", "content")
+    description = _description(document)
     page.description_length = len(description)
     page.description_width = _width(description)
     page.description_hash = stable_hash(description)
@@ -72,6 +72,7 @@ def record_heading(page: PageFacts, document: Document, start_title: str | None)
     page.greeting_heading = bool(names) and names <= whole_phrases("greetings")
     if start_title is not None:
         page.headline = "\n".join(text[:LONGEST_READ] for text in (start_title, *texts[:2]))
+        page.description = _description(document)[:LONGEST_READ]
     return next(filter(None, texts), "")[:LONGEST_READ]
 
 
@@ -83,6 +84,10 @@ def declares_encoding(document: Document, headers: Mapping[str, str]) -> bool:
 def sharing_tag(document: Document, *names: str) -> str:
     tags = (f"meta[{key}='{name}' i]" for name in names for key in ("property", "name"))
     return next(filter(None, (attribute(document, tag, "content") for tag in tags)), "")
+
+
+def _description(document: Document) -> str:
+    return attribute(document, "meta[name=description i]", "content")
 
 
 def _width(text: str) -> int:

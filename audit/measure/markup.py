@@ -201,6 +201,8 @@ def _gaps(items: list[Item], needs: Needs) -> int | None:
 def _record_place(page: PageFacts, json_ld: JsonLd) -> None:
     if address := next((item for item in json_ld.items if item.has("addressLocality")), None):
         page.locality = next(iter(address.texts("addressLocality")), None)
+        areas = (*address.texts("addressRegion"), *address.texts("postalCode"))
+        page.postal_area = " ".join(areas)[:100] or None
         countries = filter(None, map(country_of, address.texts("addressCountry")))
         page.country = next(countries, page.country)
     elif served := _town_served(json_ld):

@@ -125,7 +125,11 @@ class PageFacts:
     is_documentation: bool = False
     own_names: tuple[Name, ...] = field(default=(), repr=False)
     locality: Name | None = field(default=None, repr=False)
+    # The region and postcode that go with it: "TX 75460".
+    postal_area: Name | None = field(default=None, repr=False)
     country: CountryCode | None = None
+    # The meta description, of the start page only.
+    description: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
     # The title and the main heading, of the start page only.
     headline: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
     # The page's own text uses a word of the headline as a place.
