@@ -9,6 +9,7 @@ from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome
 from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
 from audit.profile.gazetteer import place_key, rows_named
+from audit.profile.regions import region_in
 from audit.profile.towns import find_town, town
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
@@ -113,14 +114,15 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
         # A village may be missing from our list, and then so is the business's own town.
         if not home or any(find_town(" ".join(named[:n]), home.country) for n in lengths):
             return True
-    if start.headline_has_own_place:
+    country = home.country if home else profile.country
+    if start.headline_has_own_place or region_in(start.headline.replace("\n", " "), country, None):
         return True
     # Many a word is also some town's name, so we cannot tell. Where we know the business's own
     # town, only a neighbour or a city leaves that doubt.
     capitalised = _runs(words_of(" ".join(_CAPITALISED.findall(start.headline)[:_MOST_NAMES])))
     for row in (row for run in capitalised for row, _ in rows_named(place_key(" ".join(run)))):
         is_likely = not home or row.population >= _CITY or home.lies_in(row.area.district)
-        if is_likely and (home.country if home else profile.country) in (None, row.area.country):
+        if is_likely and country in (None, row.area.country):
             return None
     return False
 

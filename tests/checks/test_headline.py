@@ -42,6 +42,7 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (DENTIST, "Online dentist", "Welcome", "trade"),
         (DENTIST, "Mouthguard fitting service, Leeds", "Welcome", "not_measured"),
         (read_as("translator", Sector.PROFESSIONAL), "Sworn translators", "Hello", "trade"),
+        (RESTAURANT, "Chez Jo", "Un restaurant en Normandie", "both"),
         (PLUMBER, "MillPlumbing", "Welcome", "no_place"),
         (read_as("steakhouse", reach=Reach.LOCAL, town=LEEDS), "Smokey BBQ", "Welcome", "no_place"),
         (Profile(), "Mill and Daughters", "Welcome", "not_measured"),
