@@ -38,7 +38,7 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (read_as("plumber", reach=Reach.NATIONAL), "Mill Plumbing", "Welcome", "trade"),
         (read_as(sector=Sector.SOFTWARE), "Mill: plan what comes next", "Hello", "not_measured"),
         (RESTAURANT, "Romulus Restaurant", "Our restaurant", "not_measured"),
-        (DENTIST, "Greater Manchester Dental", "Welcome", "not_measured"),
+        (DENTIST, "Greater Manchester Dental", "Welcome", "both"),
         (DENTIST, "Online dentist", "Welcome", "trade"),
         (DENTIST, "Mouthguard fitting service, Leeds", "Welcome", "not_measured"),
         (read_as("translator", Sector.PROFESSIONAL), "Sworn translators", "Hello", "trade"),
