@@ -8,16 +8,14 @@ from audit.isolation.pool import PARSERS
 
 # Start-up makes much that lasts and little garbage, and Python's default searches it constantly.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_COMMANDS_THAT_CRAWL = ("run", "demo", "worker", "serve")
-_EARLY_CHILDREN = 2
 
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     keep_heaps_small()
     # Before our own slow imports, so that the children's run beside them.
-    if sys.argv[1:] and sys.argv[1] in _COMMANDS_THAT_CRAWL and "--no-worker" not in sys.argv:
-        PARSERS.start_early(_EARLY_CHILDREN)
+    if sys.argv[1:2] in (["run"], ["demo"]):
+        PARSERS.start_early()
     from audit.cli import main as commands
 
     try:

@@ -82,8 +82,8 @@ class Child:
             bufsize=0,
             cwd="/",
             env=environment,
-            # Out of reach of the terminal's Ctrl-C.
-            start_new_session=True,
+            # Out of reach of the terminal's Ctrl-C. In a new session, Linux may ignore its niceness.
+            process_group=0,
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin.fileno(), self._process.stdout.fileno()

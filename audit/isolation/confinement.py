@@ -2,19 +2,21 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import platform
 import resource
 import signal
 import struct
 import sys
+import termios
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
-
-
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_FILTER = 22, 38, 2
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -46,10 +48,17 @@ def hide_from_children() -> None:
     prctl(_PR_SET_DUMPABLE, 0)
 
 
-def confine_child(memory_bytes: int) -> None:
-    # A service manager signals every process at once, and the parent needs us to finish its audits.
-    for number in (signal.SIGINT, signal.SIGTERM):
+def ignore_stop_signals() -> None:
+    """A service manager signals every process at once, and the parent needs us while it finishes."""
+    for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
+
+
+def confine_child(memory_bytes: int) -> None:
+    ignore_stop_signals()
+    # Give up the operator's terminal, if there is one, so that nothing can be typed into it.
+    with suppress(OSError), Path("/dev/tty").open("rb") as terminal:
+        fcntl.ioctl(terminal, termios.TIOCNOTTY)
     # An idle child ends when its pipe closes, but a stuck one would never notice.
     prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -17,8 +17,7 @@ T = TypeVar("T")
 
 # An ordinary page takes milliseconds.
 _SLOW_SECONDS = 2
-
-
+_EARLY_CHILDREN = 2
 # The parent cannot feed more than this, and each takes memory.
 _MOST_CHILDREN = 4
 _LIMITS = ChildLimits(
@@ -78,10 +77,10 @@ class Pool:
     def lane(self) -> Lane:
         return Lane(self)
 
-    def start_early(self, count: int) -> None:
+    def start_early(self) -> None:
         """Start children in the background, one after another so as to leave a core to us."""
         with self._lock:
-            self._start_threads(self._workers[: min(count, self._size)])
+            self._start_threads(self._workers[: min(_EARLY_CHILDREN, self._size)])
 
     def close(self) -> None:
         with self._lock:
