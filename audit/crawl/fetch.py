@@ -3,10 +3,12 @@
 import io
 import threading
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Self, TypeVar
 
 from requests import PreparedRequest, Response
@@ -49,6 +51,8 @@ class Ask:
     is_vital: bool = False
     # HEAD, and then a GET that is hung up on if the server mishandles HEAD.
     headers_only: bool = False
+    # Compress a long body as it arrives. Only a child will read it.
+    may_compress: bool = False
 
 
 class Fetcher:
@@ -256,9 +260,24 @@ def _read_body(response: Response, reply: Reply, ask: Ask) -> None:
         if length is None or length > _ERROR_BYTES:
             return
         most = _ERROR_BYTES
+    chunks = _chunks(response, reply, most)
+    first = next(chunks, b"")
+    # A short body stays as it is, since it may be a challenge.
+    reply.is_compressed = ask.may_compress and len(first) == _CHUNK
+    whole = chain([first], chunks)
     body = io.BytesIO()
-    while body.tell() <= most and (chunk := response.raw.read(_CHUNK, decode_content=True)):
-        body.write(chunk)
-    reply.truncated = body.tell() > most
-    body.truncate(most)
+    body.writelines(_compressed(whole) if reply.is_compressed else whole)
     reply.body = body.getvalue()
+
+
+def _chunks(response: Response, reply: Reply, most: int) -> Iterator[bytes]:
+    while not reply.truncated and (chunk := response.raw.read(_CHUNK, decode_content=True)):
+        reply.truncated = len(chunk) > most
+        yield chunk[:most]
+        most -= len(chunk)
+
+
+def _compressed(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    compressor = zlib.compressobj(level=1)
+    yield from map(compressor.compress, chunks)
+    yield compressor.flush()

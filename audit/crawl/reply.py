@@ -117,6 +117,8 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
     truncated: bool = False
+    # By us, with zlib, where `Ask.may_compress` allows it.
+    is_compressed: bool = False
     # To the first byte of the last answer.
     seconds: float = 0
     certificate: Certificate | None = None

@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 from pydantic import Field
 
+from audit.crawl.listed_urls import URLS_IN_A_BLOCK, Block, packed
 from audit.crawl.reply import looks_like_html
 from audit.crawl.urls import Scope, bare_host, normalise, resolve
 from audit.schema.page_facts import WebUrl
@@ -18,11 +19,10 @@ from audit.schema.record import stable_hash
 _ENTRIES = {"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "feed": "entry"}
 # The most that the protocol allows in one file.
 _MOST_ENTRIES = 50_000
+_MOST_BLOCKS = 2 * _MOST_ENTRIES // URLS_IN_A_BLOCK
 _DEEPEST = 32
 _CHUNK = 256 * 1024
 _BEFORE_THE_XML = re.compile(rb"(?:\xef\xbb\xbf|\s)*+")
-
-
 _W3C_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].*)?)?)?")
 
 
@@ -133,8 +133,8 @@ class Listing:
     is_cut: bool = False
     # The sitemaps that an index names.
     files: list[WebUrl] = field(default_factory=list)
-    # The site's addresses, normalised, each on a line. A list would take twice the memory.
-    urls: Annotated[str, Field(pattern=r"^(?:https?://[^/\n]+/[^\n]*\n)*$")] = ""
+    # The site's addresses, normalised.
+    urls: Annotated[list[Block], Field(max_length=_MOST_BLOCKS)] = field(default_factory=list)
     # The day that each last changed.
     days: list[date | None] = field(default_factory=list)
     # Which of them, counting from 0, have a date that cannot be read.
@@ -144,9 +144,16 @@ class Listing:
 
 
 def list_sitemap(
-    body: bytes, *, url: str, host: str, folder: str, most_bytes: int, most_files: int
+    body: bytes,
+    *,
+    url: str,
+    host: str,
+    folder: str,
+    most_bytes: int,
+    most_files: int,
+    is_compressed: bool,
 ) -> Listing:
-    file = parse_sitemap(body, most_bytes)
+    file = parse_sitemap(zlib.decompress(body) if is_compressed else body, most_bytes)
     listing = Listing(file.is_sitemap, file.is_malformed, file.is_cut)
     if file.is_index:
         named = file.entries[: most_files + 1]
@@ -164,7 +171,7 @@ def list_sitemap(
             if changed and day is None:
                 listing.bad_dates.add(len(days))
             days[found] = day
-    listing.urls, listing.days = "".join(f"{found}\n" for found in days), list(days.values())
+    listing.urls, listing.days = list(packed(days)), list(days.values())
     return listing
 
 

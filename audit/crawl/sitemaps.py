@@ -2,16 +2,13 @@
 
 import threading
 import time
-import zlib
-from array import array
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from datetime import date
-from functools import lru_cache
 
 from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.listed_urls import ListedUrls, unpacked
 from audit.crawl.parsing import Parsed, ParsingFetcher, Pending
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
@@ -22,59 +19,13 @@ from audit.isolation.replies import json_as
 from audit.schema.facts import SitemapFacts, SitemapState
 from audit.schema.site import Failure
 
-# Many addresses share a day.
-_day = lru_cache(maxsize=1024)(date.fromordinal)
-
-
 # Where generators put theirs.
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml")
 # Each may weigh as much as the limit, so few are held at once.
 _FILES_AT_ONCE = 3
 _LONGEST_URL_ON_AVERAGE = 200
-# Unpacking a full file takes 20 MB, so audits take turns. Together they would be no faster.
-_UNPACKING = threading.Lock()
-
-
-class ListedUrls(Mapping[str, date | None]):
-    """Each address and the day it last changed, in the order listed.
-
-    The addresses are kept compressed, and are looked up by their 64-bit hashes.
-    """
-
-    def __init__(self) -> None:
-        self._compressed: list[bytes] = []
-        self._hashes = array("q")
-        # The day for each of the sorted hashes, as an ordinal, or 0.
-        self._days = array("i")
-
-    def extend(self, days: Mapping[str, date | None]) -> None:
-        """The addresses must be normalised and new."""
-        if not days:
-            return
-        self._compressed.append(zlib.compress("\n".join(days).encode(), 1))
-        ordinals = dict(zip(self._hashes, self._days, strict=True))
-        ordinals.update((hash(url), day.toordinal() if day else 0) for url, day in days.items())
-        self._hashes = array("q", sorted(ordinals))
-        self._days = array("i", map(ordinals.__getitem__, self._hashes))
-
-    def __len__(self) -> int:
-        return len(self._hashes)
-
-    def __iter__(self) -> Iterator[str]:
-        for block in self._compressed:
-            yield from zlib.decompress(block).decode().split("\n")
-
-    def __contains__(self, url: object) -> bool:
-        return self._place(url) is not None
-
-    def __getitem__(self, url: str) -> date | None:
-        if (place := self._place(url)) is None:
-            raise KeyError(url)
-        return _day(self._days[place]) if self._days[place] else None
-
-    def _place(self, url: object) -> int | None:
-        place = bisect_left(self._hashes, hash(url))
-        return place if place < len(self._hashes) and self._hashes[place] == hash(url) else None
+# Sorting a full list takes 10 MB, so audits take turns. Together they would be no faster.
+_SORTING = threading.Lock()
 
 
 def read_sitemaps(
@@ -100,7 +51,7 @@ class _Reader:
         self._limits = fetcher.limits
         self._robots = robots
         self._scope = scope
-        self._ask = Ask(self._limits.sitemap_bytes)
+        self._ask = Ask(self._limits.sitemap_bytes, may_compress=True)
         self._asked: set[str] = set()
         self._foreign: set[int] = set()
         self._faults: dict[str, SitemapState] = {}
@@ -161,6 +112,7 @@ class _Reader:
             "audit.crawl.sitemap_file:list_sitemap",
             json_as(Listing),
             reply.body,
+            is_compressed=reply.is_compressed,
             url=reply.url,
             host=self._scope.host,
             folder=self._scope.folder,
@@ -181,25 +133,26 @@ class _Reader:
         self._whole &= not (file.is_cut or reply.truncated)
         if file.is_malformed and not reply.truncated:
             self._faults[reply.asked] = SitemapState.INVALID
-        with _UNPACKING:
+        with _SORTING:
             self._add(file)
         return file.files
 
     def _add(self, file: Listing) -> None:
-        new: dict[str, date | None] = {}
-        for place, (url, day) in enumerate(
-            zip(file.urls.split("\n")[:-1], file.days, strict=False)
-        ):
-            if self._is_full(len(new)):
-                self._whole = False
-                break
-            if url not in self.urls:
-                new[url] = day
-                self._bad_dates += place in file.bad_dates
-                self._characters_left -= len(url)
-        self.urls.extend(new)
+        self.urls.extend(self._new_entries(file))
         for hashed in sorted(file.foreign):
             if self._is_full():
                 self._whole = False
                 break
             self._foreign.add(hashed)
+
+    def _new_entries(self, file: Listing) -> Iterator[tuple[str, date | None]]:
+        added = 0
+        for place, (url, day) in enumerate(zip(unpacked(file.urls), file.days, strict=False)):
+            if self._is_full(added):
+                self._whole = False
+                return
+            if url not in self.urls:
+                added += 1
+                self._bad_dates += place in file.bad_dates
+                self._characters_left -= len(url)
+                yield url, day

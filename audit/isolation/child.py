@@ -82,7 +82,7 @@ class Child:
             bufsize=0,
             cwd="/",
             env=environment,
-            # Out of reach of the terminal's Ctrl-C. In a new session, Linux may ignore its niceness.
+            # Out of reach of the terminal's Ctrl-C. A new session could escape our niceness.
             process_group=0,
         )
         assert self._process.stdin and self._process.stdout

@@ -49,7 +49,7 @@ def hide_from_children() -> None:
 
 
 def ignore_stop_signals() -> None:
-    """A service manager signals every process at once, and the parent needs us while it finishes."""
+    """A service manager signals every process at once, and the parent needs us to finish."""
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
 

@@ -1,4 +1,4 @@
-"""A second process for trusted work. Unlike a child, it shares our secrets and what we have loaded."""
+"""A second process for trusted work. Unlike a child, it shares our secrets and our memory."""
 
 import gc
 import multiprocessing

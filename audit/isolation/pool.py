@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self, TypeVar
 
 from audit.isolation.child import MEBIBYTE, ChildLimits, ChildStartError, Task, Worker
@@ -17,7 +18,9 @@ T = TypeVar("T")
 
 # An ordinary page takes milliseconds.
 _SLOW_SECONDS = 2
-_EARLY_CHILDREN = 2
+# These start before they are needed, and are kept when idle. The others soon end.
+_STANDING_CHILDREN = 2
+_IDLE_SECONDS_OF_OTHERS = 3
 # The parent cannot feed more than this, and each takes memory.
 _MOST_CHILDREN = 4
 _LIMITS = ChildLimits(
@@ -67,7 +70,11 @@ class Pool:
         self._size = size
         self._lock = threading.Lock()
         self._lanes: list[Lane] = []
-        self._workers = [Worker(limits, warm_up, self._lock) for _ in range(size + spare)]
+        brief = replace(limits, idle_seconds=_IDLE_SECONDS_OF_OTHERS)
+        self._workers = [
+            Worker(limits if number < _STANDING_CHILDREN else brief, warm_up, self._lock)
+            for number in range(size + spare)
+        ]
         self._threads: dict[Worker, threading.Thread] = {}
         self._idle: set[Worker] = set()
         self._running = 0
@@ -80,7 +87,7 @@ class Pool:
     def start_early(self) -> None:
         """Start children in the background, one after another so as to leave a core to us."""
         with self._lock:
-            self._start_threads(self._workers[: min(_EARLY_CHILDREN, self._size)])
+            self._start_threads(self._workers[: min(_STANDING_CHILDREN, self._size)])
 
     def close(self) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """Gives DBOS the workflows, queues and schedules, and a job for each row that waits."""
 
+import gc
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
@@ -13,6 +14,7 @@ from audit.audits.running import run_audit
 from audit.audits.watches import start_due_audits
 from audit.db.database import as_a_job
 from audit.db.tables import TaskState, now
+from audit.isolation.confinement import return_free_memory
 from audit.logs import log_failure
 from audit.service import Service
 
@@ -79,6 +81,9 @@ class Workflows:
             if name not in self._offered:
                 with SetWorkflowID(name):
                     DBOS.enqueue_workflow(queue.value, self._workflows[queue], row, attempt)
+        if self._offered and not waiting:
+            gc.collect()
+            return_free_memory()
         self._offered = set(waiting)
         for queue in {job.queue for job in waiting.values()}:
             DBOS.wake_queue(queue.value)

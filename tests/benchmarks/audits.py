@@ -1,5 +1,6 @@
 """Whole audits and report pages, through the running service."""
 
+import random
 import re
 import shutil
 import signal
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from pydoc_data.topics import topics
 
 import requests
 
@@ -18,7 +20,6 @@ from audit.db.tables import new_token
 from tests.benchmarks.measuring import (
     SITEAUDIT,
     cost_of,
-    family_of,
     mebibytes_of,
     peak_during,
     real_site,
@@ -26,7 +27,7 @@ from tests.benchmarks.measuring import (
     sitemap,
 )
 from tests.support.models import stand_in
-from tests.support.processes import Visitor, eventually, free_port, running, server
+from tests.support.processes import Visitor, eventually, family_of, free_port, running, server
 from tests.support.service import Harness
 from tests.support.sites import serving
 
@@ -144,7 +145,9 @@ def heavy_sites():
         f".block-{n} > .part {{margin: {n % 40}px; color: #333}}" for n in range(38_000)
     )
     yield "2 MB a page, most of it CSS", {"*": f"<style>{rules}</style>{text}"}
-    urls = (f"{{{{origin}}}}/{'long-name-' * 30}{n}" for n in range(50_000))
+    # Words in a random order, so that it compresses no better than a real one.
+    words, choices = re.findall("[a-z]{4,}", topics["specialnames"]), random.Random(0).choices
+    urls = ("{{origin}}/" + "-".join(choices(words, k=50))[:300] for _ in range(50_000))
     yield "a sitemap of 50,000 long addresses", {"*": text, "/sitemap.xml": sitemap(urls)}
 
 

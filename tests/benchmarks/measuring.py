@@ -8,11 +8,12 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from tests.support.processes import descendants, text_of
 from tests.support.sites import Reply, serving
 
 SITEAUDIT = str(Path(sys.executable).with_name("siteaudit"))
@@ -58,10 +59,8 @@ def _times(command, stdin):
 
 
 def _peak_mebibytes(command, stdin):
-    others = set(_descendants(os.getpid()))
-    return peak_during(
-        lambda: _run(command, stdin), lambda: set(_descendants(os.getpid())) - others
-    )
+    others = set(descendants(os.getpid()))
+    return peak_during(lambda: _run(command, stdin), lambda: set(descendants(os.getpid())) - others)
 
 
 def peak_during(action, pids):
@@ -75,29 +74,10 @@ def peak_during(action, pids):
     return max(map(min, samples, samples[1:], samples[2:]), default=0)
 
 
-def family_of(pid):
-    return [pid, *_descendants(pid)]
-
-
-def _descendants(pid):
-    with suppress(FileNotFoundError, ProcessLookupError):
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            for child in _text_of(thread / "children").split():
-                yield from family_of(int(child))
-
-
 def mebibytes_of(pids):
     """Proportional set sizes, so that what the processes share is counted once."""
-    texts = (_text_of(Path(f"/proc/{pid}/smaps_rollup")) for pid in pids)
+    texts = (text_of(Path(f"/proc/{pid}/smaps_rollup")) for pid in pids)
     return sum(int(size) for text in texts for size in re.findall(r"\nPss: +(\d+)", text)) / 1024
-
-
-def _text_of(file):
-    """Empty once its process has ended."""
-    try:
-        return file.read_text()
-    except (FileNotFoundError, ProcessLookupError):
-        return ""
 
 
 def median_seconds(action, runs=60):

@@ -1,13 +1,34 @@
+import json
+from base64 import b64encode
 from datetime import date
 
-from audit.crawl.sitemaps import ListedUrls
+import pytest
+
+from audit.crawl.listed_urls import Block, ListedUrls, packed
+from audit.isolation.replies import json_as
 
 
 def test_it_reads_as_a_dict_of_all_that_was_added():
-    first = {f"https://a.example/{n}": date(2026, 1, 1 + n % 28) for n in range(100)}
+    first = {f"https://a.example/{n}": date(2026, 1, 1 + n % 28) for n in range(2500)}
     second = {"https://a.example/": None}
     listed = ListedUrls()
     for part in (first, {}, second):
-        listed.extend(part)
+        listed.extend(part.items())
     assert list(listed.items()) == list((first | second).items())
-    assert (len(listed), "https://a.example/100" in listed) == (101, False)
+    assert (len(listed), "https://a.example/2500" in listed) == (2501, False)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "not base64",
+        b64encode(b"not compressed").decode(),
+        *packed(["file:///etc/passwd"]),
+        *packed(["https://a.example/é"]),
+        *packed(["https://a.example/" + "a" * 3_000_000]),
+    ],
+    ids=range(5),
+)
+def test_a_block_from_a_child_must_hold_addresses_alone(block):
+    with pytest.raises(ValueError):
+        json_as(Block)(json.dumps(block).encode())

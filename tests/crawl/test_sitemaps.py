@@ -6,6 +6,7 @@ import pytest
 
 from audit.crawl.sitemap_file import parse_sitemap
 from audit.schema.facts import SitemapState
+from audit.schema.record import digest
 from tests.support.sites import Reply
 from tests.support.web import QUICK, crawl, page, text, urlset
 
@@ -85,3 +86,13 @@ def test_dates_are_read_and_bad_ones_counted():
     facts, _ = crawl({"/": page(), "/sitemap.xml": Reply(f"<urlset>{entries}</urlset>")})
     assert list(facts.sitemap.urls.values()) == [date(2026, 3, 4), date(2026, 3, 1), None, None]
     assert facts.sitemap.bad_dates == 2
+
+
+@pytest.mark.parametrize("as_served", [bytes, gzip.compress])
+def test_a_long_sitemap_is_read_whole(as_served):
+    def sitemap(request):
+        urls = (f"http://{request.headers['Host']}/{digest(str(n))}" for n in range(9000))
+        return Reply(as_served("\n".join(urls).encode()), content_type="text/plain")
+
+    facts, _ = crawl({"/": page(), "/sitemap.xml": sitemap}, pages=1)
+    assert (len(facts.sitemap.urls), facts.sitemap.whole) == (9000, True)

@@ -1,11 +1,15 @@
 """Real processes, killed with SIGKILL at each stage, on SQLite and on PostgreSQL."""
 
 import itertools
+import os
 import re
 import resource
+import signal
 import threading
 from collections import Counter
 from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from sqlmodel import func, select
@@ -14,7 +18,15 @@ from audit.db.tables import Audit, ClientRun, Spend, State, TrailStep
 from tests.support.mail import OPERATOR, inbox
 from tests.support.models import stand_in
 from tests.support.plumber import PLUMBER_SITE
-from tests.support.processes import PATIENCE, Visitor, eventually, running, server
+from tests.support.processes import (
+    PATIENCE,
+    Visitor,
+    eventually,
+    family_of,
+    is_listening,
+    running,
+    server,
+)
 from tests.support.reading import is_details_form
 from tests.support.service import VISITOR, Harness
 from tests.support.sites import serving
@@ -84,6 +96,12 @@ class World:
 def world():
     with ExitStack() as stack:
         yield World(stack)
+
+
+def pages_process(service):
+    """Parsers are started by other threads, so the fork is the main thread's only child."""
+    pid = service.process.pid
+    return int(eventually(Path(f"/proc/{pid}/task/{pid}/children").read_text))
 
 
 def finished_asks(harness):
@@ -190,11 +208,14 @@ def test_a_full_disk_delays_an_audit_and_repeats_no_call(world):
     path = visitor.submit(world.site.origin)
     eventually(lambda: world.calls()["assistant"] == 12)
     usual = resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    for pid in (service.process.pid, pages_process(service)):
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, usual[1]))
     assistant.released.set()
     eventually(lambda: world.calls()["extractor"] == 12)
+    assert visitor.send_form("/", url="example.org", email=VISITOR).status_code == 503
     eventually(lambda: visitor.get(f"{service.origin}/readyz").status_code == 503)
-    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, usual)
+    for pid in (service.process.pid, pages_process(service)):
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, usual)
 
     world.assert_whole(service.origin, path)
     assert (world.calls()["assistant"], world.calls()["extractor"]) == (12, 12)
@@ -263,6 +284,36 @@ def test_stopping_lets_a_running_audit_finish(world):
     [audit] = Harness().rows(Audit)
     assert audit.state is State.PUBLISHED
     assert Harness().rows(Spend)[0].micro_dollars == audit.micro_dollars > 0
+
+
+def test_pages_are_served_while_a_stop_sent_to_every_process_waits_for_an_audit(world):
+    assistant, service = world.snag("assistant"), world.serve()
+    visitor = Visitor(service.origin)
+    visitor.submit(world.site.origin)
+    assistant.wait()
+    for pid in family_of(service.process.pid):
+        os.kill(pid, signal.SIGTERM)
+    assert visitor.get(f"{service.origin}/healthz").status_code == 200
+    assistant.released.set()
+    assert service.process.wait(PATIENCE) == 0
+    assert not is_listening(urlsplit(service.origin).port)
+
+
+def test_jobs_give_way_to_pages(world):
+    service = world.serve()
+    service.wait_for("Running jobs")
+    pids = service.process.pid, pages_process(service)
+    jobs, pages = (os.getpriority(os.PRIO_PROCESS, pid) for pid in pids)
+    assert (jobs, pages) == (min(19, os.nice(0) + 10), os.nice(0))
+
+
+def test_neither_of_the_two_processes_outlives_the_other(world):
+    first, second = world.serve(), world.serve()
+    pages_process(first)
+    first.kill()
+    eventually(lambda: not is_listening(urlsplit(first.origin).port))
+    os.kill(pages_process(second), signal.SIGKILL)
+    assert second.process.wait(PATIENCE) == 1
 
 
 def test_an_audit_that_breaks_is_marked_failed_and_can_be_retried(world):

@@ -38,6 +38,25 @@ def eventually(condition):
     raise AssertionError("it never happened")
 
 
+def family_of(pid):
+    return [pid, *descendants(pid)]
+
+
+def descendants(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            for child in text_of(thread / "children").split():
+                yield from family_of(int(child))
+
+
+def text_of(file):
+    """Empty once its process has ended."""
+    try:
+        return file.read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
+
+
 @dataclass
 class Running:
     process: subprocess.Popen
