@@ -103,7 +103,7 @@ def _crawl(request: AuditRequest, using: Dependencies, runner: Runner, note: Not
     if facts.pages and (profile.trades or request.brief.questions):
         names = [*request.brief.spellings, *(n for page in facts.pages for n in page.own_names)]
         generic = generic_words(profile, using.catalog)
-        identity = identity_of(request.url, facts.pages[0].url, names, generic)
+        identity = identity_of(request.url, facts.pages[0].url, names, generic, via=facts.via)
     return CrawlResult(
         created_at=facts.now,
         site=facts.summary(),

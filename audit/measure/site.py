@@ -121,6 +121,7 @@ def measure_site(
             llms_txt=prober.llms_txt(ledger),
             probes=prober.probes(ledger, home, partial(measure_start_page, lane)),
             certificate=start.certificate,
+            via=start.via,
             complete=walk.is_complete,
             cut_short=walk.cut_short,
             moved=_is_another_domain(entrance.typed, start.url),
