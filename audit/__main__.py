@@ -1,6 +1,7 @@
 """The `siteaudit` command's entry point."""
 
 import gc
+import os
 import sys
 
 from audit.isolation.confinement import keep_heaps_small
@@ -13,6 +14,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     keep_heaps_small()
+    # We use none, and looking for them opens every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
     # Before our own slow imports, so that the children's run beside them.
     if sys.argv[1:2] in (["run"], ["demo"]):
         PARSERS.start_early()

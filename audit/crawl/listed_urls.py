@@ -6,7 +6,6 @@ As text, those of one site may take 20 MB, and twenty audits run at once.
 import re
 import zlib
 from array import array
-from base64 import b64decode, b64encode
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -14,7 +13,7 @@ from datetime import date
 from itertools import islice, starmap
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Base64Bytes
 
 from audit.crawl.urls import LONGEST_URL
 
@@ -22,37 +21,37 @@ URLS_IN_A_BLOCK = 1000
 _LINES = re.compile(rb"(?:https?://[^/\n]+/[^\n]*+\n){1,%d}" % URLS_IN_A_BLOCK)
 
 
-def packed(urls: Iterable[str]) -> Iterator[str]:
-    """Normalised addresses, as blocks that JSON can carry."""
+def packed(urls: Iterable[str]) -> Iterator[bytes]:
+    """Normalised addresses, in compressed blocks."""
     urls = iter(urls)
     while lines := "".join(f"{url}\n" for url in islice(urls, URLS_IN_A_BLOCK)):
-        yield b64encode(zlib.compress(lines.encode(), 1)).decode()
+        yield zlib.compress(lines.encode(), 1)
 
 
-def unpacked(blocks: Iterable[str]) -> Iterator[str]:
+def unpacked(blocks: Iterable[bytes]) -> Iterator[str]:
     for block in blocks:
         yield from _lines_of(block).decode().split("\n")[:-1]
 
 
-def _lines_of(block: str) -> bytes:
-    return zlib.decompressobj().decompress(b64decode(block), URLS_IN_A_BLOCK * (LONGEST_URL + 1))
+def _lines_of(block: bytes) -> bytes:
+    return zlib.decompressobj().decompress(block, URLS_IN_A_BLOCK * (LONGEST_URL + 1))
 
 
-def _checked(block: str) -> str:
+def _checked(block: bytes) -> bytes:
     with suppress(zlib.error):
         if (lines := _lines_of(block)).isascii() and _LINES.fullmatch(lines):
             return block
     raise ValueError("not a block of addresses")
 
 
-Block = Annotated[str, AfterValidator(_checked)]
+Block = Annotated[Base64Bytes, AfterValidator(_checked)]
 
 
 class ListedUrls(Mapping[str, date | None]):
     """Each address and the day it last changed, in the order listed. Looked up by 64-bit hash."""
 
     def __init__(self) -> None:
-        self._blocks: list[str] = []
+        self._blocks: list[bytes] = []
         self._hashes = array("q")
         # The day for each of the sorted hashes, as an ordinal, or 0.
         self._days = array("i")

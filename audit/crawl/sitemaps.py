@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from datetime import date
 
@@ -28,26 +28,17 @@ _LONGEST_URL_ON_AVERAGE = 200
 _SORTING = threading.Lock()
 
 
-def read_sitemaps(
-    fetcher: Fetcher, lane: Lane, robots: Robots, start: str, scope: Scope
-) -> SitemapFacts:
-    """Those that robots.txt names, or else a usual one. It waits for its requests."""
-    reader = _Reader(ParsingFetcher(fetcher, lane), robots, scope)
-    declared = [url for written in robots.sitemaps if (url := resolve(start, written))]
-    # A host's sitemaps may be about other folders than this site's.
-    if scope.folder != "/":
-        declared = [url for url in declared if scope.holds(url)] or declared
-    reader.read(declared, expected=True)
-    for name in _USUAL_NAMES:
-        if not reader.urls:
-            reader.read([f"{origin(start)}{scope.folder}{name}"], expected=False)
-    return reader.facts()
+class SitemapReader:
+    """Reads those that robots.txt names, or else a usual one.
 
+    Its first requests start at once, so that they go ahead of the pages that will wait for them.
+    """
 
-class _Reader:
-    def __init__(self, fetcher: ParsingFetcher, robots: Robots, scope: Scope) -> None:
-        self.urls = ListedUrls()
-        self._fetcher = fetcher
+    def __init__(
+        self, fetcher: Fetcher, lane: Lane, robots: Robots, start: str, scope: Scope
+    ) -> None:
+        self._urls = ListedUrls()
+        self._fetcher = ParsingFetcher(fetcher, lane)
         self._limits = fetcher.limits
         self._robots = robots
         self._scope = scope
@@ -61,32 +52,45 @@ class _Reader:
         self._bad_dates = 0
         self._found = False
         self._whole = True
+        declared = [url for written in robots.sitemaps if (url := resolve(start, written))]
+        # A host's sitemaps may be about other folders than this site's.
+        if scope.folder != "/":
+            declared = [url for url in declared if scope.holds(url)] or declared
+        self._named = deque(declared)
+        self._guesses = deque(f"{origin(start)}{scope.folder}{name}" for name in _USUAL_NAMES)
+        # Each with whether the site named it.
+        self._batch: deque[tuple[Pending[Listing], bool]] = deque()
+        self._start_batch()
 
-    def read(self, files: Iterable[str], *, expected: bool) -> None:
-        waiting = deque((url, expected) for url in files)
-        while waiting:
-            batch: list[tuple[Pending[Listing], bool]] = []
-            while waiting and len(batch) < _FILES_AT_ONCE:
-                url, is_expected = waiting.popleft()
-                if self._may_ask(url):
-                    self._asked.add(url)
-                    batch.append((self._fetcher.start(url, self._ask, self._submit), is_expected))
-            while batch:
-                asked, is_expected = batch.pop(0)
-                waiting.extend((child, True) for child in self._take(asked.result(), is_expected))
-
-    def facts(self) -> SitemapFacts:
+    def read(self) -> SitemapFacts:
+        """Waits for its requests."""
+        while self._batch:
+            asked, is_expected = self._batch.popleft()
+            self._named += self._take(asked.result(), is_expected)
+            if not self._batch:
+                self._start_batch()
         state = SitemapState.FOUND if self._found else SitemapState.MISSING
-        if not self._whole and not self.urls:
+        if not self._whole and not self._urls:
             state = SitemapState.UNKNOWN
         return SitemapFacts(
             state=next(iter(self._faults.values()), state),
-            urls=self.urls,
+            urls=self._urls,
             bad_dates=self._bad_dates,
             foreign=len(self._foreign),
             whole=self._whole and not self._faults,
             faulty_files=tuple(self._faults),
         )
+
+    def _start_batch(self) -> None:
+        while self._named and len(self._batch) < _FILES_AT_ONCE:
+            self._start(self._named.popleft(), is_expected=True)
+        while self._guesses and not (self._batch or self._urls):
+            self._start(self._guesses.popleft(), is_expected=False)
+
+    def _start(self, url: str, *, is_expected: bool) -> None:
+        if self._may_ask(url):
+            self._asked.add(url)
+            self._batch.append((self._fetcher.start(url, self._ask, self._submit), is_expected))
 
     def _may_ask(self, url: str) -> bool:
         if url in self._asked:
@@ -102,7 +106,7 @@ class _Reader:
         return True
 
     def _is_full(self, adding: int = 0) -> bool:
-        count = len(self.urls) + len(self._foreign) + adding
+        count = len(self._urls) + len(self._foreign) + adding
         return count >= self._limits.sitemap_urls or self._characters_left <= 0
 
     def _submit(self, lane: Lane, reply: Reply) -> Future[Listing] | None:
@@ -138,7 +142,7 @@ class _Reader:
         return file.files
 
     def _add(self, file: Listing) -> None:
-        self.urls.extend(self._new_entries(file))
+        self._urls.extend(self._new_entries(file))
         for hashed in sorted(file.foreign):
             if self._is_full():
                 self._whole = False
@@ -151,7 +155,7 @@ class _Reader:
             if self._is_full(added):
                 self._whole = False
                 return
-            if url not in self.urls:
+            if url not in self._urls:
                 added += 1
                 self._bad_dates += place in file.bad_dates
                 self._characters_left -= len(url)

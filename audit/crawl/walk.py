@@ -108,6 +108,10 @@ class Walk:
     def is_complete(self) -> bool:
         return not (self._frontier or self._frontier.pruned or self._missed_some or self.cut_short)
 
+    @property
+    def has_asked_for_every_page(self) -> bool:
+        return self._pages_in_hand() >= self._budget or not (self._frontier or self._window)
+
     def _may_read(self, url: str) -> bool:
         return self._scope.holds(url) and self._robots.allows(url)
 

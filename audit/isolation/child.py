@@ -22,11 +22,12 @@ from audit.logs import log
 
 MEBIBYTE = 1024 * 1024
 
-# All that a child gets of our environment: where to find libraries and fonts.
+# All that a child gets of our environment: how to run Python, and where libraries and fonts are.
 _INHERITED = (
     *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"),
     *("FONTCONFIG_FILE", "FONTCONFIG_PATH", "XDG_CACHE_HOME", "XDG_DATA_DIRS"),
     *("PYTHONHOME", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX", "PYTHONMALLOC"),
+    "PYDANTIC_DISABLE_PLUGINS",
 )
 _LONGEST_REPLY = 32 * MEBIBYTE
 _LONGEST_TRACEBACK = 4000

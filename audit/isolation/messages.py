@@ -2,6 +2,7 @@
 
 import json
 import struct
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date
@@ -53,6 +54,8 @@ def encoded(result: object) -> bytes:
 def _as_json_value(value: Any) -> object:
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, date):

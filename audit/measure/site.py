@@ -14,7 +14,7 @@ from audit.crawl.limits import LIMITS, Limits
 from audit.crawl.opening import open_as_guest, open_site
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots, ask_for_robots
-from audit.crawl.sitemaps import read_sitemaps
+from audit.crawl.sitemaps import SitemapReader
 from audit.crawl.typed_url import parse_typed_url
 from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
@@ -82,7 +82,7 @@ def measure_site(
             return _unread(entrance, now)
 
         scope = Scope.of(entrance.typed, start.url, (link.url for link in home.links))
-        sitemap = sitemap_thread.submit(read_sitemaps, fetcher, lane, robots, start.url, scope)
+        sitemap = sitemap_thread.submit(SitemapReader(fetcher, lane, robots, start.url, scope).read)
         prober = Prober(fetcher, robots, start, scope)
         sampler = Sampler(PageViewer(fetcher, lane, robots, start.url), sample_thread, on_sample)
         progress = on_progress or (lambda *_: None)

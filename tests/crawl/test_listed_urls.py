@@ -1,10 +1,9 @@
-import json
-from base64 import b64encode
 from datetime import date
 
 import pytest
 
 from audit.crawl.listed_urls import Block, ListedUrls, packed
+from audit.isolation.messages import encoded
 from audit.isolation.replies import json_as
 
 
@@ -21,14 +20,15 @@ def test_it_reads_as_a_dict_of_all_that_was_added():
 @pytest.mark.parametrize(
     "block",
     [
-        "not base64",
-        b64encode(b"not compressed").decode(),
+        b"not compressed",
         *packed(["file:///etc/passwd"]),
         *packed(["https://a.example/é"]),
         *packed(["https://a.example/" + "a" * 3_000_000]),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_block_from_a_child_must_hold_addresses_alone(block):
+    [good] = packed(["https://a.example/"])
+    assert json_as(list[Block])(encoded([good])) == [good]
     with pytest.raises(ValueError):
-        json_as(Block)(json.dumps(block).encode())
+        json_as(list[Block])(encoded([good, block]))
