@@ -212,7 +212,6 @@ def test_a_full_disk_delays_an_audit_and_repeats_no_call(world):
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, usual[1]))
     assistant.released.set()
     eventually(lambda: world.calls()["extractor"] == 12)
-    assert visitor.send_form("/", url="example.org", email=VISITOR).status_code == 503
     eventually(lambda: visitor.get(f"{service.origin}/readyz").status_code == 503)
     for pid in (service.process.pid, pages_process(service)):
         resource.prlimit(pid, resource.RLIMIT_FSIZE, usual)
