@@ -1,22 +1,28 @@
 """The start page and a few key pages, read as a visitor sees them, alongside the crawl."""
 
+import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
 
 from audit.crawl.fetch import Ask, Fetcher
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
-from audit.crawl.urls import bare_host, normalise
+from audit.crawl.urls import bare_host, normalise, origin, split
 from audit.isolation.pool import Lane
 from audit.languages import country_of
 from audit.measure.in_child import see_page
+from audit.measure.kinds import kind_of_url
 from audit.schema.facts import KEY_KINDS
 from audit.schema.page_facts import PageFacts
 from audit.schema.profile import Sample, SamplePage, Seen
 from audit.schema.site import PageKind
 from audit.schema.trail import Cleaning
 
-_KEY_PAGES = 3
+_FEWEST_KEY_PAGES, _KEY_PAGES = 2, 3
+_LINKS_OF_A_SMALL_SITE = 8
+# Neither a file, nor the start page under another name.
+_PAGE_PATH = re.compile(r"(?!/index\.\w+$)[^.?]+(?:\.html?|\.php)?")
+_OFF_TOPIC = frozenset({PageKind.HOME, PageKind.LEGAL, PageKind.ACCOUNT, PageKind.ARTICLE})
 # Country domains that are sold to anyone, anywhere.
 _BORROWED_DOMAINS = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv"}
@@ -86,7 +92,10 @@ class Sampler:
         firsts: dict[PageKind, str] = {}
         for url, kind in key_links.items():
             firsts.setdefault(kind, url)
-        self._awaited = set([firsts[kind] for kind in KEY_KINDS if kind in firsts][:_KEY_PAGES])
+        wanted = [firsts[kind] for kind in KEY_KINDS if kind in firsts]
+        if len(wanted) < _FEWEST_KEY_PAGES:
+            wanted += _other_pages(start)
+        self._awaited = set(list(dict.fromkeys(wanted))[:_KEY_PAGES])
         self._add(reply, start)
 
     def awaits(self, url: str) -> bool:
@@ -126,14 +135,30 @@ class Sampler:
         return tuple(cleanings)
 
 
+def _other_pages(start: PageFacts) -> list[str]:
+    """A small site's pages, whatever it calls them. On a large one we might wait long for these."""
+    pages = [
+        link.url
+        for link in start.links
+        if origin(link.url) == origin(start.url)
+        and link.url != start.url
+        and _PAGE_PATH.fullmatch(split(link.url)[2])
+        and (link.kind_hint or kind_of_url(link.url)) not in _OFF_TOPIC
+    ]
+    return pages if len(pages) <= _LINKS_OF_A_SMALL_SITE else []
+
+
 def _sample(texts: list[SamplePage], pages: list[PageFacts]) -> Sample:
+    addressed = next((page for page in pages if page.locality), pages[0])
     return Sample(
         pages=tuple(texts),
         schema_types=tuple(sorted({name for page in pages for name in page.schema_types})),
         # Many a site keeps its theme's language tag.
         language=pages[0].main_text.language or pages[0].language,
         country=_country(pages),
-        locality=next((page.locality for page in pages if page.locality), None),
+        locality=addressed.locality,
+        postal_area=addressed.postal_area,
+        description=pages[0].description,
     )
 
 

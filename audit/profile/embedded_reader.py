@@ -151,6 +151,7 @@ class EmbeddedReader:
         evidence = Evidence(
             schema_types=sample.schema_types,
             trade_keywords=lexicon.trades.scores(text),
+            borne_out=lexicon.trades.borne_out(text),
             title_heads=lexicon.trades.heads(title),
             title_keywords=lexicon.trades.scores(title),
             sector_keywords=lexicon.sectors.scores(text),
@@ -173,7 +174,7 @@ class EmbeddedReader:
             town = None
         area = None
         if not (town or is_distant):
-            area = region_in(f"{everything}\n{sample.postal_area or ''}", country, lexicon.language)
+            area = region_in(everything, country, lexicon.language, sample.postal_area)
         is_shop = main is not None and main.kind is TradeKind.SHOP
         ships = is_shop and evidence.manners[Manner.ORDERS] > 0
         return Profile(

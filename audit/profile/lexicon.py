@@ -30,6 +30,8 @@ SECTOR_WEIGHT = 0.6
 # A sign in the title counts as this many more.
 TITLE_SIGNS = 3
 FEWEST_COMMON_WORDS = 3
+# "Dental" is as good as "dentist".
+_OPENING_LETTERS = 4
 _TITLE_BREAK = r"[|:,&•·–—]| - | and | et "
 
 
@@ -65,6 +67,10 @@ class Keywords:
                 self._weights[keyword][index] = PHRASE_WEIGHT if len(keyword) > 1 else 1.0
             for name in map(stems, topic.names):
                 self._weights[name][index] = NAME_WEIGHT
+        self._name_openings = [
+            {word[:_OPENING_LETTERS] for name in topic.names for word in stems(name)}
+            for topic in topics
+        ]
         self._weights.update({stems(phrase): {} for phrase in ignored})
         self._longest_from = {
             phrase[0]: len(phrase) for phrase in sorted(self._weights, key=len) if phrase
@@ -86,6 +92,18 @@ class Keywords:
         """For each topic, how many of its keywords appear."""
         found = {phrase for _, phrase in self._phrases_in(stems(text))}
         return [sum(n in self._weights[phrase] for phrase in found) for n in range(self._count)]
+
+    def borne_out(self, text: str) -> set[int]:
+        """The topics that rest on more than one stray word, such as "games" for a toy shop."""
+        found: dict[int, list[str]] = defaultdict(list)
+        for phrase in {phrase for _, phrase in self._phrases_in(stems(text))}:
+            for index in self._weights[phrase]:
+                found[index] += phrase
+        return {
+            index
+            for index, words in found.items()
+            if len(words) > 1 or words[0][:_OPENING_LETTERS] in self._name_openings[index]
+        }
 
     def heads(self, title: str) -> Vector:
         """One for the head noun of each part of the title, and minus one for whom it is "for".

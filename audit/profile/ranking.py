@@ -49,6 +49,8 @@ class Evidence:
 
     schema_types: Collection[str]
     trade_keywords: Vector
+    # The numbers of the trades that more than one stray word points to.
+    borne_out: Collection[int]
     title_heads: Vector
     title_keywords: Vector
     sector_keywords: Vector
@@ -80,8 +82,9 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     bar = max(scores.max() - RUNNER_UP_GAP, LOWEST_TRADE_SCORE)
     eligible = mentioned & members[sector] & (scores >= bar)
     leaders = [index for index in np.argsort(-scores) if eligible[index]][:MOST_TRADES]
-    is_sure = chances[leaders].sum() >= TRADE_CERTAINTY
-    if not is_sure:
+    is_declared = _markup(trades, evidence.schema_types) > 0
+    leaders = [index for index in leaders if index in evidence.borne_out or is_declared[index]]
+    if chances[leaders].sum() < TRADE_CERTAINTY:
         return Verdict(sector)
     main = trades[leaders[0]]
     if main.general:

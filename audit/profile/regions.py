@@ -72,15 +72,19 @@ def region_named(name: str, country: str | None) -> Region | None:
     return found if found and _may_be_in(found, country) else None
 
 
-def region_in(text: str, country: str | None, language: str | None) -> Region | None:
-    """The narrowest region that a site plainly says that it is in, or serves."""
+def region_in(
+    text: str, country: str | None, language: str | None, declared: str | None = None
+) -> Region | None:
+    """The narrowest that a site plainly is in or serves. What is `declared` is in its markup."""
     plain: Counter[Region] = Counter()
     clear: Counter[Region] = Counter()
     for number, line in enumerate(dict.fromkeys(text.splitlines())):
         for found, follows_in in _mentions(line):
             (clear if follows_in or number == 0 else plain)[found] += 1
-    if language == "fr":
+    clear.update(found for found, _ in _mentions(declared or ""))
+    if language == "fr" or country == "FR":
         codes = {"".join(found) for found in re.findall(_FRENCH_POSTCODE, text)}
+        codes.update(re.findall(r"\b\d{5}\b", declared or ""))
         clear.update(r for r in regions().values() if any(c.startswith(r.postcodes) for c in codes))
     scores = {
         each: _CLEAR_MENTION * clear[each] + _PLAIN_MENTION * min(plain[each], _MOST_PLAIN_MENTIONS)

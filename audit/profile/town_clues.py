@@ -39,7 +39,8 @@ _POSTCODE_IN_BRACKETS = rf"(?P<name>{_NAME}) \((?P<code>\d\d)(?:\d{{3}})?\)"
 _WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))"
 _WITH_CODE = rf"(?P<name>{_NAME}) (?P<code>[A-Z]{{2,3}})\b"
 _PREPOSITIONS = {
-    "en": r"(?:in|near|around|serving|servicing|covering|throughout|across|(?:heart|town|city) of)"
+    "en": r"(?:in|near|around|serving|servicing|covering|throughout|across|outside"
+    r"|(?:heart|town|city|out|outside|miles) of)"
     r"(?: (?:the|central|downtown|sunny|beautiful|historic|greater|north|south|east|west))* ",
     "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|autour|alentours|environs|secteur|région|centre"
     r"|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |d[’'])",
@@ -49,6 +50,10 @@ _AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
 _AROUND_IT = (
     rf"(?P<name>{_NAME})(?:[- ](?i:based)|(?: metro)? area| (?:and|&) (?i:(?:the )?surround)"
     r"| (?:et|&) (?:ses |les |sa |son )?(?:alentours|environs|région|agglo|périphérie))"
+)
+_BASED_IN = (
+    r"\b(?i:(?:based|located|stationed|situated) (?:in|out of)|(?:bas|situ|install|implant)ée?s? à)"
+    rf" (?P<name>{_NAME})"
 )
 _BEFORE_A_NAME = r"^(?:(?:The|A|An|Your|Our|Local|Trusted|Serving|Greater) )+"
 _CONTRACTED = {"au": "Le ", "aux": "Les "}
@@ -85,6 +90,8 @@ class Clue(NamedTuple):
 def clues_in(text: str, language: str | None) -> Counter[Clue]:
     """Each clue with its weight."""
     text = re.sub(r"[^\S\n]+", " ", text).replace("D.C.", "DC")
+    # What follows "Adelaide’s" is no part of the name.
+    text = re.sub(r"(?<=\w)[’']s (?=[^\W\d])", "; ", text) if language != "fr" else text
     title, _, body = text.partition("\n")
     if title.endswith("."):
         # A sentence, so the page has no title.
@@ -100,6 +107,7 @@ def clues_in(text: str, language: str | None) -> Counter[Clue]:
         weight = 2 if spot is Spot.TITLE and language == "fr" else 1
         for clue in _phrases(part, spot, language):
             weights[clue] += weight
+        weights.update(_around_it(part, spot))
         for clue in _with_areas(part, spot):
             weights[clue] += 2 if spot is Spot.TEXT else POSTAL_WEIGHT
     weights.update(_capitalised(title))
@@ -123,7 +131,7 @@ def _addresses(text: str) -> Iterator[Clue]:
 
 
 def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
-    """Such as "in Leeds, York and Hull" and "the Leeds area"."""
+    """Such as "in Leeds, York and Hull"."""
     prepositions = _PREPOSITIONS.get(language or "") or "|".join(_PREPOSITIONS.values())
     pattern = rf"\b(?P<lead>(?i:{prepositions}))(?P<names>{_NAME}(?:{_AND}{_NAME}){{0,9}})"
     for found in re.finditer(pattern, text):
@@ -137,8 +145,13 @@ def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
             yield Clue(tuple(dict.fromkeys(readings)), spot, area)
             # Only the first counts in full, as a list may run on into other things.
             yield from (Clue(_without_trailing_words(name), Spot.TEXT) for name in names[1:])
-    for found in re.finditer(_AROUND_IT, text):
-        yield Clue((re.sub(_BEFORE_A_NAME, "", found["name"]),), spot)
+
+
+def _around_it(text: str, spot: Spot) -> Iterator[Clue]:
+    """Such as "based in Leeds" and "the Leeds area": surer than a mere "in", so counted twice."""
+    for found in (*re.finditer(_AROUND_IT, text), *re.finditer(_BASED_IN, text)):
+        clue = Clue((re.sub(_BEFORE_A_NAME, "", found["name"]),), spot)
+        yield from (clue, clue)
 
 
 def _without_trailing_words(name: str) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ LONGEST_NAME = 200
 DOMINANCE = 5
 
 _SHORTEST_SEARCH = 2
-_CITY = 50_000
+_CITY, _BIG_CITY = 50_000, 100_000
 TOWN_NICKNAMES = {"nyc": "New York", "philly": "Philadelphia", "okc": "Oklahoma City"}
 _COUNTRY_NICKNAMES = {"uk": "GB", "greatbritain": "GB", "usa": "US", "us": "US", "uae": "AE"}
 # GeoNames lists these as countries, and their addresses end in "France".
@@ -75,6 +75,12 @@ class Town:
         district = self._row.area.district if by_district or self._has_namesake_in_region() else ""
         choices = (district, self._region(language), country_name(self.country, language))
         return next((each for each in choices if each and each != self.name(language)), None)
+
+    def is_known_worldwide(self) -> bool:
+        """Whether its name is enough with no clue to the country, as for Leeds but not Granby."""
+        return self.population >= _BIG_CITY or all(
+            each.country == self.country for each in _namesakes(self._row.name)
+        )
 
     def lies_in(self, area: str) -> bool:
         """Whether that is a name or code of its district, region or country."""

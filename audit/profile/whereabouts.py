@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from audit.names import words_of
 from audit.profile.country_clues import states_dialled
 from audit.profile.gazetteer import place_key
-from audit.profile.regions import region_named
+from audit.profile.regions import Region, region_in, region_named
 from audit.profile.town_clues import POSTAL_WEIGHT, Clue, Spot, clues_in
 from audit.profile.towns import TOWN_NICKNAMES, Town, country_called, find_town, is_region
 from audit.wording import LANGUAGES
@@ -49,10 +49,12 @@ def town_in(
     # Names of towns that lie side by side are no coincidence.
     placed = [each for each in scores if spots[each] != {Spot.NAME}]
     borne_out.update(a for a in scores if any(a != b and _are_neighbours(a, b) for b in placed))
+    titled = region_in(text.partition("\n")[0], country, language)
     credible = {
         each: score
         for each, score in scores.most_common()
         if _is_credible(each, score, spots[each], each in borne_out)
+        and not (spots[each] == {Spot.TEXT} and _lies_outside(each, titled))
     }
     return _most_telling(credible, spots)
 
@@ -75,6 +77,16 @@ def _most_telling(scores: Mapping[Town, int], spots: Mapping[Town, set[Spot]]) -
         if 2 * len(around) > len(leaders):
             return max(around, key=lambda each: each.population)
     return None
+
+
+def _lies_outside(found: Town, area: Region | None) -> bool:
+    """As far as the gazetteer can tell: it knows Texas, but not the Cotswolds."""
+    if not area:
+        return False
+    name = area.name("en")
+    return found.country != area.country or (
+        is_region(name, area.country) and not found.lies_in(name)
+    )
 
 
 def _are_neighbours(one: Town, other: Town) -> bool:
@@ -107,7 +119,8 @@ def _resolved(
                 *(find_town(f"{clue.postcode} {name}", home, clue.area) for home in homes),
             )
             found = settled.get(place_key(name)) or next(filter(None, guesses), None)
-            if found and _bears_out(clue, name, found):
+            is_a_guess = found and homes == [None] and not found.is_known_worldwide()
+            if found and not is_a_guess and _bears_out(clue, name, found):
                 yield clue, found
                 break
 
@@ -148,7 +161,9 @@ def _is_known_as(found: Town, name: str) -> bool:
 def _is_rather_an_area(found: Town, clue: Clue) -> bool:
     """Whether "in Wales" or "in Jamaica" is more likely to mean a region or a country."""
     name = found.name("en")
-    if clue.area and found.lies_in(clue.area) and place_key(clue.area) != place_key(name):
+    # "Washington DC" is the city, but "Florida, USA" is still the state.
+    state = clue.area if clue.area and not country_called(clue.area) else name
+    if found.lies_in(state) and place_key(state) != place_key(name):
         return False
     if name in ("England", "Scotland", "Wales") and found.country != "GB":
         return True
@@ -169,5 +184,5 @@ def _is_credible(found: Town, score: int, spots: set[Spot], is_borne_out: bool) 
         # A capital in a title proves nothing: "Mobile Dog Grooming", "Henderson Law".
         return is_unmistakable and is_borne_out
     if spots == {Spot.TEXT}:
-        return score + is_unmistakable + is_borne_out >= POSTAL_WEIGHT
+        return score >= (2 if is_unmistakable or is_borne_out else POSTAL_WEIGHT)
     return is_unmistakable or is_borne_out or score >= POSTAL_WEIGHT

@@ -41,6 +41,11 @@ def test_a_text_gives_the_narrowest_region_that_it_plainly_names(text, country, 
     assert (found and found.key) == expected
 
 
+@pytest.mark.parametrize("declared", ["Hérault", "34300"])
+def test_the_markup_may_give_the_region(declared):
+    assert region_in("Podologue", "FR", "fr", declared).key == "fr_herault"
+
+
 def test_every_name_leads_to_its_own_region_in_a_known_country():
     for each in regions().values():
         assert {region_named(name, each.country) for name in each.names} == {each}

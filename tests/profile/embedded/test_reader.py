@@ -60,6 +60,14 @@ def test_a_business_that_names_only_a_region_is_local_to_it(reader):
     assert (profile.reach, profile.needs) == (Reach.LOCAL, ())
 
 
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Stérilisation des instruments", ()), ("Stérilisation des chiens et chats", ("vet",))],
+)
+def test_one_stray_word_makes_no_trade(reader, title, expected):
+    assert reader.read(a_sample(f"{title}\n{title}", language="fr")).trades == expected
+
+
 def test_the_meta_description_serves_when_the_page_says_little(reader):
     profile = reader.read(a_sample("Apex", language="en", description=f"{PLUMBER} Based in Leeds."))
     assert (profile.trades, profile.town) == (("plumber",), find_town("Leeds").id)
