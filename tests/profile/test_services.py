@@ -27,6 +27,17 @@ def test_every_trade_has_services_and_every_service_a_trade():
     assert {key for trade in TRADES.values() for key in trade.services} == set(services(CATALOG))
 
 
+@pytest.mark.parametrize("sector", ["home_trades", "food_drink", "professional"])
+def test_a_trade_that_serves_the_public_lists_eight_services(sector):
+    local = [
+        trade
+        for trade in TRADES.values()
+        if trade.sector == sector and trade.kind in ("service", "venue", "shop")
+    ]
+    assert local
+    assert [trade.key for trade in local if len(set(trade.services)) < 8] == []
+
+
 def test_a_french_name_has_the_article_that_follows_pour():
     french = CATALOG.wording("fr")
     bare = [each.name("fr") for each in services(CATALOG).values()]
@@ -44,6 +55,10 @@ def test_a_french_name_has_the_article_that_follows_pour():
         ("plumber", "fr", "Remplacement de votre chaudière", ("boiler_replacement",)),
         ("roofer", "en", "Our roofs last.\nWe leave your garden clean.", ()),
         ("law_firm", "en", "We do not handle divorce.", ()),
+        ("electrician", "en", "Old fuse board?", ("fuse_box_upgrades",)),
+        ("heating_engineer", "fr", "Thermopompes murales", ("heat_pump_installation",)),
+        ("hairdresser", "en", "We love hair.\nYour hair is in good hands.", ()),
+        ("lawn_care", "en", "Our crew leaves your yard tidy.", ()),
     ],
 )
 def test_a_service_is_found_by_its_words(trade, language, text, expected):
