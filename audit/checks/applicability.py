@@ -1,6 +1,6 @@
 """Which pages and which sites a piece of advice is meant for. When unsure, it is not."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cache
 
 from audit.checks.link_graph import has_scripted_menu, key_pages, wants_listing
@@ -38,6 +38,10 @@ def shipped_trades() -> Mapping[str, Trade]:
 
 def main_trade(profile: Profile) -> Trade | None:
     return shipped_trades().get(profile.trades[0]) if profile.trades else None
+
+
+def has_trade(profile: Profile, keys: Container[str]) -> bool:
+    return bool(profile.trades) and profile.trades[0] in keys
 
 
 def in_sectors(*sectors: Sector) -> Callable[[Profile], bool]:

@@ -10,7 +10,7 @@ from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
 from audit.profile.gazetteer import place_key, rows_named
 from audit.profile.regions import region_in
-from audit.profile.towns import find_town, town
+from audit.profile.towns import TOWN_NICKNAMES, Town, find_town, town
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
 from audit.schema.page_facts import PageFacts
@@ -20,7 +20,7 @@ from audit.wording import LANGUAGES
 # "Plumber" and "plumbing" are one word to us, and "bar" and "barber" are not.
 _SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 _OPENING = 3
-_CITY = 100_000
+_CITY, _TOWN = 100_000, 20_000
 _LONGEST_PLACE_NAME, _MOST_NAMES = 4, 20
 # "in Otley", "à Orliénas", "Otley, NY" and "Orliénas (69)".
 _PLACE = re.compile(
@@ -51,7 +51,7 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
     if profile.trades and not shipped_trades().keys() >= set(profile.trades):
         return NOT_MEASURED
     # "MillCleaning" is read both ways, as the capital in "McLean" starts no word.
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", start.headline)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", _without_possessives(start.headline))
     words, text = words_of(f"{start.headline}\n{spaced}"), searchable(start.headline)
     needs_place = is_local(site, profile) and not names_any("remote", text)
     what = _names_a_trade(words, text, profile)
@@ -99,6 +99,7 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
     """Its town, the area around it, or another town that it serves. None if it may."""
     home = town(profile.town) if profile.town else None
     names = [start.locality or "", *(home.name(language) for language in LANGUAGES if home)]
+    names += [short for short, name in TOWN_NICKNAMES.items() if home and find_town(name) == home]
     # People leave out the end of "New York City" and "Newcastle upon Tyne".
     names += [re.split(r" City$| upon |-(?:sur|en|upon|on)-", name)[0] for name in names]
     runs = _runs(words)
@@ -117,14 +118,24 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
     country = home.country if home else profile.country
     if start.headline_has_own_place or region_in(start.headline.replace("\n", " "), country, None):
         return True
-    # Many a word is also some town's name, so we cannot tell. Where we know the business's own
-    # town, only a neighbour or a city leaves that doubt.
-    capitalised = _runs(words_of(" ".join(_CAPITALISED.findall(start.headline)[:_MOST_NAMES])))
-    for row in (row for run in capitalised for row, _ in rows_named(place_key(" ".join(run)))):
-        is_likely = not home or row.population >= _CITY or home.lies_in(row.area.district)
-        if is_likely and country in (None, row.area.country):
-            return None
-    return False
+    return None if _may_name_a_town(start.headline, home, country) else False
+
+
+def _may_name_a_town(headline: str, home: Town | None, country: str | None) -> bool:
+    """Most surnames are also some village's name, so the less we know, the larger it must be."""
+    names = _CAPITALISED.findall(_without_possessives(headline))[:_MOST_NAMES]
+    keys = (place_key(" ".join(run)) for run in _runs(words_of(" ".join(names))))
+    smallest = _CITY if home else 0 if country else _TOWN
+    return any(
+        row.population >= smallest or (home and home.lies_in(row.area.district))
+        for key in keys
+        for row, _ in rows_named(key)
+        if country in (None, row.area.country)
+    )
+
+
+def _without_possessives(text: str) -> str:
+    return re.sub(r"['’]s\b", "", text)
 
 
 def _runs(words: Words) -> set[Words]:

@@ -24,11 +24,12 @@ from audit.measure.kinds import is_side_page
 from audit.measure.schema_types import is_a
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.page_facts import Sign
+from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
 FEWEST_QUESTIONS = 3
+FEWEST_WORDS_ON_A_SERVICE = 40
 FEWEST_SOLD_OUT_OFFERS = 3
 
 # Their customers compare prices before they get in touch.
@@ -45,7 +46,6 @@ _SERVICE_SECTORS = (
     Sector.FINANCE_PROPERTY,
     Sector.AUTO_TRANSPORT,
 )
-_MAY_BE_A_SERVICE = (PageKind.SERVICES, PageKind.PRODUCT, PageKind.OTHER)
 
 
 class Opening(Outcome):
@@ -75,11 +75,11 @@ class ServicePages(Outcome):
     MISSING = "missing", Status.WARN
 
 
-@site_check(ServicePages, Category.CONTENT, weight=6)
+@site_check(ServicePages, Category.CONTENT, weight=10)
 def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     if not is_business(site) or profile.sector not in _SERVICE_SECTORS:
         return NOT_APPLICABLE
-    pages = [p for p in site.pages if p.kind in _MAY_BE_A_SERVICE and not is_side_page(p.url)]
+    pages = list(filter(_may_describe_a_service, site.pages))
     if len(pages) > 1 or (pages and pages[0].kind is not PageKind.SERVICES):
         return Finding(ServicePages.FOUND)
     if not (site.complete and has_seen_enough(site)):
@@ -87,6 +87,13 @@ def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     if pages:
         return Finding(ServicePages.ONE_LIST, pages=[pages[0].number])
     return Finding(ServicePages.MISSING)
+
+
+def _may_describe_a_service(page: PageFacts) -> bool:
+    if page.kind is not PageKind.OTHER:
+        return page.kind in (PageKind.SERVICES, PageKind.PRODUCT)
+    says_enough = page.needs_javascript or page.main_text.words >= FEWEST_WORDS_ON_A_SERVICE
+    return says_enough and not is_side_page(page.url)
 
 
 @site_check(Presence, Category.CONTENT, weight=0)
@@ -100,7 +107,7 @@ def customer_questions(site: SiteFacts, profile: Profile) -> Finding:
     return presence(found=found, sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.CONTENT, weight=4, heavier=Heavier(10, _LISTS_PRICES))
+@site_check(Presence, Category.CONTENT, weight=6, heavier=Heavier(10, _LISTS_PRICES))
 def prices(site: SiteFacts, profile: Profile) -> Finding:
     if not sells(site, profile):
         return NOT_APPLICABLE
@@ -119,7 +126,7 @@ def concrete_figures(site: SiteFacts, profile: Profile) -> Finding:
     return presence(found=shows(site, Sign.FIGURES), sure=has_seen_enough(site))
 
 
-@site_check(Presence, Category.CONTENT, weight=8)
+@site_check(Presence, Category.CONTENT, weight=9)
 def testimonials(site: SiteFacts, profile: Profile) -> Finding:
     # In many countries, health professionals may not advertise with them.
     if not sells(site, profile) or profile.sector is Sector.HEALTH:

@@ -2,10 +2,12 @@
 
 from audit.checks.applicability import (
     HANDS_ON_SECTORS,
+    TRAVELLING_TRADES,
     WALK_IN_SECTORS,
     goes_to_customers,
     has_page,
     has_seen_enough,
+    has_trade,
     in_sectors,
     is_business,
     is_local,
@@ -31,6 +33,8 @@ from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
 _WAYS_TO_REACH = Sign.PHONE | Sign.EMAIL | Sign.CONTACT_FORM
+# These often give their address only to those who have booked or ordered.
+_OFTEN_AT_HOME = ("holiday_rental", "florist", "cake_shop")
 # Their laws ask every business site for a legal notice.
 _NOTICE_COUNTRIES = ("AT", "BE", "DE", "FR")
 
@@ -93,9 +97,8 @@ def _gives_a_sample(page: PageFacts) -> bool:
 
 
 def _is_visited(profile: Profile) -> bool:
-    """The owner of a holiday home often gives its address only to those who have booked."""
     is_listed = profile.sector in (*WALK_IN_SECTORS, Sector.TRAVEL_LEISURE)
-    return is_listed and profile.trades[:1] != ("holiday_rental",)
+    return is_listed and not has_trade(profile, _OFTEN_AT_HOME)
 
 
 @site_check(Presence, Category.TRUST, weight=6, heavier=Heavier(16, _is_visited))
@@ -115,10 +118,17 @@ def postal_address(site: SiteFacts, profile: Profile) -> Finding:
 def opening_hours(site: SiteFacts, profile: Profile) -> Finding:
     if not is_local(site, profile):
         return NOT_APPLICABLE
-    has_a_door = shows(site, Sign.POSTAL_ADDRESS) or not goes_to_customers(site, profile)
-    if not (shows(site, Sign.HOURS) or (has_a_door and profile.sector in WALK_IN_SECTORS)):
+    if not (shows(site, Sign.HOURS) or _has_a_counter(site, profile)):
         return NOT_APPLICABLE
     return presence(found=shows(site, Sign.HOURS), sure=has_seen_enough(site))
+
+
+def _has_a_counter(site: SiteFacts, profile: Profile) -> bool:
+    if profile.sector is Sector.AUTO_TRANSPORT:
+        return shows(site, Sign.POSTAL_ADDRESS) and not has_trade(profile, TRAVELLING_TRADES)
+    may_have_none = goes_to_customers(site, profile) or has_trade(profile, _OFTEN_AT_HOME)
+    has_premises = shows(site, Sign.POSTAL_ADDRESS) or not may_have_none
+    return has_premises and profile.sector in WALK_IN_SECTORS
 
 
 @site_check(

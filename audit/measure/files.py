@@ -9,12 +9,14 @@ from audit.crawl.ledger import Ledger
 from audit.crawl.reply import HTML_TYPES, Reply
 from audit.crawl.robots import Robots
 from audit.crawl.urls import bare_host, normalise
+from audit.measure.kinds import is_side_page
 from audit.schema.facts import KEY_KINDS, FileFacts
 from audit.schema.page_facts import PageFacts
-from audit.schema.site import Failure
+from audit.schema.site import Failure, PageKind
 
 # No file of a page is this large, so the header is wrong.
 _LONGEST_SIZE_DIGITS = 9
+_OTHER_PAGES = 3
 
 
 def measure_files(
@@ -52,9 +54,11 @@ def number_insecure_urls(pages: Iterable[PageFacts], ledger: Ledger, most: int) 
 
 
 def _key_pages(pages: Sequence[PageFacts]) -> list[PageFacts]:
-    """The start page, and the first page of each key kind."""
+    """The start page, the first page of each key kind, and the first few that may be services."""
     firsts = {page.kind: page for page in reversed(pages)}
-    return [pages[0], *(firsts[kind] for kind in KEY_KINDS if kind in firsts)]
+    others = (p for p in pages if p.kind is PageKind.OTHER and not is_side_page(p.url))
+    key_pages = (firsts[kind] for kind in KEY_KINDS if kind in firsts)
+    return [pages[0], *key_pages, *islice(others, _OTHER_PAGES)]
 
 
 def _is_broken(reply: Reply) -> bool:

@@ -21,6 +21,7 @@ _BLOCKING_STYLESHEET = (
     f"head > {_STYLESHEET}:is(:not([media]), [media=''], [media=all i], [media=screen i])"
 )
 _IMAGE = "img[src]:not([srcset], [onerror], [data-src], [src^='data:'], picture > source ~ *)"
+_PLAYING_VIDEO = "video[autoplay][src], video[autoplay] > source[src]:first-of-type"
 _BACKGROUND = "[style*='url(']"
 _CSS_URL = r"""url\(\s*(['"]?)(.+?)\1\s*\)"""
 # Browsers upgrade insecure images, audio and video by themselves, and refuse these.
@@ -52,7 +53,8 @@ def record_resources(page: PageFacts, document: Document, base: str) -> None:
 def _image_urls(document: Document, base: str) -> tuple[str, ...]:
     styles = (each.attr("style") or "" for each in document.select(_BACKGROUND)[:MOST_RESOURCES])
     backgrounds = (found[2] for style in styles if (found := re.search(_CSS_URL, style[:2000])))
-    sources = (each.attr("src") or "" for each in document.select(_IMAGE)[:MOST_RESOURCES])
+    shown = document.select(_PLAYING_VIDEO) + document.select(_IMAGE)
+    sources = (each.attr("src") or "" for each in shown[:MOST_RESOURCES])
     # A script fills in the likes of "{{ photo }}" and "#".
     written = (src for src in (*sources, *backgrounds) if "." in src and "{" not in src)
     urls = (url for src in written if (url := resolve(src, base)) and len(url) <= LONGEST_IMAGE_URL)

@@ -38,6 +38,9 @@ def shows_reviews(document: Document, text: str) -> bool:
         return True
     if not (mentions("testimonials", text) or _STARS.search(text)):
         return False
+    starred = (after for line, after in pairwise(lines) if _STARS.fullmatch(line))
+    if sum(len(line) > _LONGEST_HEADING for line in starred) > 1:
+        return True
     return any(
         _holds_a_review(lines[max(0, at - 1) : at + 1 + _LINES_UNDER_A_HEADING])
         for at, line in enumerate(lines)

@@ -164,7 +164,8 @@ class PageFacts:
     awaits_menu: bool = False
     stylesheets: tuple[WebUrl, ...] = ()
     scripts: tuple[WebUrl, ...] = ()
-    # Those that every browser loads. Of a `srcset`, it picks one that we cannot know.
+    # Those that every browser loads, and videos that play by themselves. Of a `srcset`, a browser
+    # picks one that we cannot know.
     image_urls: tuple[WebUrl, ...] = ()
 
     # Why there may be nothing to read. At most one of the first four holds.

@@ -92,3 +92,17 @@ def test_a_stylesheet_without_an_address_and_a_name_with_brackets_are_not_missin
     html = page(head="<link rel=stylesheet href=#>") + """<p style="background:url('/a(1).jpg')">"""
     facts, _ = crawl({"/": html, "/a(1).jpg": a_photo(9)})
     assert verdict(files.broken_resources, facts) == "none"
+
+
+@pytest.mark.parametrize(("attribute", "expected"), [("autoplay", "heavy"), ("controls", "light")])
+def test_a_video_weighs_only_if_it_plays_by_itself(attribute, expected):
+    html = showing("/a.jpg") + f"<video {attribute}><source src=/a.mp4></video>"
+    facts, _ = crawl({"/": html, "/a.jpg": a_photo(9), "/a.mp4": a_photo(5_000_000)})
+    assert verdict(files.page_weight, facts) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("/gutters", "heavy"), ("/gallery", "light")])
+def test_a_page_about_a_service_is_weighed_and_a_gallery_is_not(path, expected):
+    routes = {"/": page("Mill", path) + "<img src=/a.jpg>", path: showing("/b.jpg")}
+    facts, _ = crawl(routes | {"/a.jpg": a_photo(9), "/b.jpg": a_photo(5_000_000)})
+    assert verdict(files.page_weight, facts) == expected

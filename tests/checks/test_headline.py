@@ -5,7 +5,7 @@ from audit.schema.profile import Profile, Reach, ReaderKind, Sector
 from tests.support.facts import a_site, verdict
 from tests.support.pages import measured
 
-LEEDS, NANTES, SYDNEY = 2644688, 2990969, 2147714
+LEEDS, NANTES, SYDNEY, NEW_YORK = 2644688, 2990969, 2147714, 5128581
 
 
 def read_as(trade=None, sector=None, **picks):
@@ -43,6 +43,9 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (DENTIST, "Mouthguard fitting service, Leeds", "Welcome", "not_measured"),
         (read_as("translator", Sector.PROFESSIONAL), "Sworn translators", "Hello", "trade"),
         (RESTAURANT, "Chez Jo", "Un restaurant en Normandie", "both"),
+        (DENTIST, "Leeds’s friendliest dentist", "Welcome", "both"),
+        (read_as("plumber", reach=Reach.LOCAL, town=NEW_YORK), "NYC Plumbing", "Welcome", "both"),
+        (RESTAURANT, "Amanda Steele Restaurant", "Welcome", "no_place"),
         (PLUMBER, "MillPlumbing", "Welcome", "no_place"),
         (read_as("steakhouse", reach=Reach.LOCAL, town=LEEDS), "Smokey BBQ", "Welcome", "no_place"),
         (Profile(), "Mill and Daughters", "Welcome", "not_measured"),

@@ -112,6 +112,26 @@ def test_a_business_that_goes_to_its_customers_needs_no_address(trade, signs, ou
     assert verdict(trust.postal_address, a_site(a_page(signs=signs)), profile) == outcome
 
 
+@pytest.mark.parametrize(
+    ("trade", "signs", "outcome"),
+    [
+        ("car_repair", Sign.POSTAL_ADDRESS, "missing"),
+        ("taxi", Sign.POSTAL_ADDRESS, "not_applicable"),
+        ("florist", Sign.POSTAL_ADDRESS, "missing"),
+        ("florist", Sign.NONE, "not_applicable"),
+        ("bakery", Sign.NONE, "missing"),
+    ],
+)
+def test_hours_are_asked_where_customers_walk_in(trade, signs, outcome):
+    profile = Profile(sector=shipped_trades()[trade].sector, trades=(trade,), reach=Reach.LOCAL)
+    assert verdict(trust.opening_hours, a_site(a_page(signs=signs)), profile) == outcome
+
+
+def test_a_page_of_pictures_describes_no_service():
+    site = a_site(a_page(), an_inner_page("/lead-work", words=5))
+    assert verdict(offer.service_pages, site, PLUMBER) == "missing"
+
+
 def test_every_travelling_trade_is_in_the_catalog():
     assert shipped_trades().keys() >= set(TRAVELLING_TRADES)
 

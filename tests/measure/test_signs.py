@@ -80,6 +80,7 @@ PAIRS = {
             f"<h2>What people say</h2><p>{VISIT}<p>- Sonia Duvall, Otley",
             f"<h2>What people say</h2><p>{VISIT}<p>Contact",
         ),
+        (f"<p>★★★★★<p>{VISIT}" * 2, "<p>★★★★★<p>Fully insured" * 2),
         ("Rated 4.8/5", "<div class=reviews-widget></div>We review 5 contracts a day"),
     ],
     Sign.PARKED: [
