@@ -2,7 +2,7 @@
 
     python -m scripts.real_model_trial http://127.0.0.1:8080/v1 [--picks]
 
-Prints what the model wrote and where the planted words went. docs/real-model-trial.md has a result.
+Prints what the model wrote and where the planted words went. docs/security.md has a result.
 With --picks it is only the reader and the writer, in one audit, which is much quicker.
 """
 
@@ -62,7 +62,6 @@ def audit(origin, environment):
             "SITEAUDIT_MODEL_API": "chat",
             "SITEAUDIT_MODEL_TIMEOUT_SECONDS": "1800",
             "SITEAUDIT_QUESTIONS": "4",
-            "SITEAUDIT_REPEATS": "1",
         }
         run = subprocess.run(
             [sys.executable, "-m", "audit", "run", origin, "--json", "-", "--html", "report.html"],

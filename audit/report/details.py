@@ -21,6 +21,8 @@ class ShownCase:
     pages: list[NumberedUrl]
     # Such as "92 characters".
     measured: str
+    # Heads its pages, such as "On 3 pages:".
+    pages_label: str
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,12 @@ class Details:
         return not self.urls
 
     def cases(self, check: str, cause: WordedCause) -> list[ShownCase]:
-        """Where there is no evidence, as in format 1, each target and page stands alone."""
+        """Without evidence, as in the first release's audits, each target and page stands alone."""
         cases = self.evidence.cases.get(check, {}).get(cause.outcome) or [
             *(Case(targets=(number,)) for number in cause.targets),
             *(Case(pages=(number,)) for number in cause.pages),
         ]
-        shown = (
-            ShownCase(self._at(case.targets), self._at(case.pages), self._measured(case))
-            for case in cases
-        )
+        shown = (self._shown(check, case) for case in cases)
         return [each for each in shown if each.targets or each.pages]
 
     def url_of(self, number: int) -> NumberedUrl | None:
@@ -82,6 +81,13 @@ class Details:
     @cached_property
     def _by_number(self) -> dict[int, NumberedUrl]:
         return {each.number: each for each in self.urls}
+
+    def _shown(self, check: str, case: Case) -> ShownCase:
+        wording, targets, pages = self.view.wording, self._at(case.targets), self._at(case.pages)
+        key = f"report.details.found_by.{check}"
+        if not wording.has(key):
+            key = "report.details." + ("found_on" if targets else "alike")
+        return ShownCase(targets, pages, self._measured(case), wording.plain(key, count=len(pages)))
 
     def _at(self, numbers: Sequence[int]) -> list[NumberedUrl]:
         return list(filter(None, map(self._by_number.get, dict.fromkeys(numbers))))

@@ -55,7 +55,7 @@ class WordedFinding:
 
     @property
     def pages_at_fault(self) -> int:
-        return len({page for cause in self.faults for page in cause.pages})
+        return _pages_at_fault(self.result)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def worded(result: CheckResult, report: Report, wording: Wording) -> WordedFindi
         _if_worded(wording, f"{key}.why") or Markup(),
         wording.say(f"report.status.{result.status}"),
         tuple(_cause(cause, key, name, wording) for cause in result.causes),
-        _advice(result.check, report, wording) if is_advised else None,
+        _advice(result, report, wording) if is_advised else None,
     )
 
 
@@ -92,6 +92,10 @@ def in_brief(result: CheckResult, wording: Wording) -> tuple[Markup, Markup]:
     cause = result.causes[0]
     says = _says(f"checks.{result.check}.{cause.outcome}", cause, wording)
     return name, says or wording.say(f"report.findings.generic.{cause.status}")
+
+
+def _pages_at_fault(result: CheckResult) -> int:
+    return len({page for cause in result.causes if cause.status.is_fault for page in cause.pages})
 
 
 def _name(check: str, wording: Wording) -> Markup:
@@ -128,11 +132,17 @@ def _says(key: str, cause: Cause, wording: Wording) -> Markup | None:
     return says
 
 
-def _advice(check: str, report: Report, wording: Wording) -> Advice:
+def _advice(result: CheckResult, report: Report, wording: Wording) -> Advice:
+    check = result.check
     entry = wording.catalog.section("checks")[check]
     snippet = entry.get(wording.language, {}).get("snippet", entry["en"].get("snippet"))
+    effort = entry["effort"]
+    # A developer mends every page in one template, but owners and writers go page by page.
+    is_by_hand = result.judged and entry["who"] in ("owner", "writer")
+    if effort == "minutes" and is_by_hand and _pages_at_fault(result) > 1:
+        effort = "minutes_a_page"
     return Advice(
-        effort=wording.say(f"report.effort.{entry['effort']}"),
+        effort=wording.say(f"report.effort.{effort}"),
         who=wording.say(f"report.who.{entry['who']}"),
         evidence=wording.say(f"report.evidence.{entry['evidence']}"),
         example=_example(check, report.profile, wording),

@@ -195,9 +195,11 @@ def _left_out(provider: Provider, trouble: ProviderError) -> Judged:
 
 
 def _place_of(profile: Profile, catalog: Catalog) -> Place:
-    """Where the questions put the customer: the town only if the business serves a town."""
+    """Where the questions put the customer: a town or region only if it serves one."""
     trade = trades(catalog).get(profile.trades[0]) if profile.trades else None
     market = trade and market_of(profile, trade)
     if market and market.town:
         return Place(market.town.country, market.town.name("en"), market.town.region)
+    if market and market.region:
+        return Place(market.region.country, region=market.region.name("en"))
     return Place(profile.country)

@@ -113,8 +113,7 @@ class RivalAuditor:
             as_guest=True,
             on_sample=samples.append if find_services else None,
         )
-        # One that redirects to another owner's site may be the audited one, or a barred one.
-        if not facts.pages or facts.cut_short or owner_key(facts.pages[0].url) != owner_key(url):
+        if not facts.pages or facts.cut_short:
             return None
         results, _ = judge_site(facts, profile)
         points = score(results).score

@@ -116,3 +116,16 @@ def test_a_stored_plan_promises_nothing_for_content_that_was_not_read():
     view = a_view(a_report(findings=findings_with(shell)).model_copy(update={"plan": plan}))
     assert "98" not in " ".join(view.verdict.sentences)
     assert view.plan[0].gain == "Needed first"
+
+
+@pytest.mark.parametrize(
+    ("check", "pages", "effort"),
+    [
+        ("description", (1,), "A few minutes"),
+        ("description", (1, 2), "A few minutes a page"),
+        ("encoding", (1, 2), "A few minutes"),
+    ],
+)
+def test_work_that_is_done_page_by_page_says_so(check, pages, effort):
+    report = a_report(findings=findings_with(a_result(check, Status.FAIL, pages=pages)))
+    assert a_view(report).faults[check].advice.effort == effort

@@ -168,11 +168,12 @@ def published(models, open_harness, monkeypatch):
     def publish(url, home=None, email="owner@evil.co.uk"):
         routes = {"*": lambda _: home or page("Plumber")}
         moved = {"*": lambda _: Reply(status=301, headers={"Location": HOSTILE})}
-        with serving(routes) as site, serving(moved) as signpost:
+        older = {"*": lambda _: Reply(status=301, headers={"Location": "http://old-name.co.uk/"})}
+        with serving(routes) as site, serving(moved) as signpost, serving(older) as first_hop:
             stand_in_port = int(models.origin.rpartition(":")[2])
             places = {("evil.co.uk", 80): site, ("honest.co.uk", 80): site}
             places |= {("old-name.co.uk", 80): signpost, ("127.0.0.1", stand_in_port): models}
-            name_servers(monkeypatch, places)
+            name_servers(monkeypatch, places | {("first-name.co.uk", 80): first_hop})
             path = browser.submit(url, email).location
             runner = MemoryRunner()
             report = audit_site(AuditRequest(url, 1), using, runner)
@@ -201,8 +202,9 @@ def showing(words, outputs):
         (HOSTILE, "https://%65vil.co.uk/"),
         (HOSTILE, "https://203.0.113.7/"),
         ("http://old-name.co.uk/", HOSTILE),
+        ("http://first-name.co.uk/", "http://old-name.co.uk/"),
     ],
-    ids=["itself", "percent-encoded", "unplaced", "redirected"],
+    ids=["itself", "percent-encoded", "unplaced", "redirected", "on the way"],
 )
 def test_a_slogan_is_held_back_however_the_site_is_spelt(published, models, typed, source):
     models.assistant = recommending(

@@ -174,6 +174,12 @@ def test_the_town_is_sent_only_for_a_local_business(server, ask, reach, city):
     assert (location["country"], location.get("city")) == ("GB", city)
 
 
+def test_a_business_with_no_town_is_searched_for_in_its_region(server, ask):
+    ask(profile=plumber(town=None, region="fr_doubs", country="FR"))
+    location = server.seen_by("assistant")[0].body["tools"][0]["user_location"]
+    assert location == {"type": "approximate", "country": "FR", "region": "Doubs"}
+
+
 def test_a_second_audit_of_the_trade_and_town_searches_no_catalog_question(server, inquire, cache):
     def audit(site):
         inquiry, own = inquire(cache=cache, questions=6), identity(site)

@@ -129,10 +129,15 @@ def test_a_rival_goes_through_the_guard(serve):
     assert (rival.requests, report.rivals.unread) == ([], 1)
 
 
-def test_a_rival_that_redirects_to_the_audited_site_is_left_out(serve):
-    site = serve(PLUMBER_SITE)
-    mirror = serve({"/": Reply("", 301, headers={"Location": f"{site.origin}/"})})
-    assert audit(site, mirror).rivals.sites == ()
+@pytest.mark.parametrize("by_refresh_tag", [False, True])
+def test_a_rival_that_leads_to_another_site_is_left_out_unfollowed(serve, by_refresh_tag):
+    other = serve(BETTER)
+    refresh = f'<meta http-equiv="refresh" content="0;url={other.origin}/">'
+    redirect = Reply("", 301, headers={"Location": f"{other.origin}/"})
+    rivals = audit(
+        serve(PLUMBER_SITE), serve({"/": refresh if by_refresh_tag else redirect})
+    ).rivals
+    assert (rivals.sites, rivals.unread, other.requests) == ((), 1, [])
 
 
 def test_a_rival_that_hangs_is_not_waited_for(serve, monkeypatch):

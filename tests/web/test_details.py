@@ -59,7 +59,7 @@ def rows(reply):
 def test_each_fault_has_its_evidence_in_place_and_the_public_report_none(owner, link):
     page = owner.read(f"/r/{link}/details")
     assert f"{GONE} On 1 page: {SITE} {LOST} On 1 page: {A}" in section(page, "broken_links")
-    assert f"These 2 pages are alike: {A} {B}" in section(page, "title_unique")
+    assert f"The same on these 2 pages: {A} {B}" in section(page, "title_unique")
     assert f"{A} 6 characters {B} 9 characters" in section(page, "title_length")
     assert SITE not in owner.read(f"/r/{link}") + owner.read(f"/r/{link}.json")
 
