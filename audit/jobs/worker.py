@@ -8,6 +8,7 @@ from contextlib import suppress
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 from filelock import FileLock, Timeout
 
+from audit.db.database import OUTAGES
 from audit.db.heartbeats import Heartbeats
 from audit.db.tables import new_token
 from audit.jobs.workflows import Workflows
@@ -32,9 +33,22 @@ class Worker:
 
     def run(self) -> None:
         """Returns after `stop`. Jobs still running by then resume in the next worker."""
-        name = self._wait_for_the_lock() if self._service.database.file else new_token()
-        if not self._stopping.is_set():
-            self._work_as(name)
+        database = self._service.database
+        name = self._wait_for_the_lock() if database.file else new_token()
+        heartbeats = None
+        if not database.file:
+            heartbeats = Heartbeats(database, name, self._service.settings.takeover_seconds)
+        while not self._stopping.is_set():
+            try:
+                workflows = self._launch(name, heartbeats)
+            except Exception as error:
+                if not isinstance(error, OUTAGES) and database.is_ready():
+                    raise
+                log_failure("starting jobs", error)
+                DBOS.destroy(destroy_registry=True)
+                self._stopping.wait(_SECONDS_BETWEEN_BEATS)
+            else:
+                self._work(workflows, heartbeats)
 
     def _wait_for_the_lock(self) -> str:
         """On SQLite one process works and any other stands by.
@@ -47,18 +61,18 @@ class Worker:
                 self._lock.acquire(timeout=_SECONDS_BETWEEN_LOOKS)
         return "sqlite"
 
-    def _work_as(self, name: str) -> None:
-        service = self._service
-        heartbeats = None
-        if not service.database.file:
-            heartbeats = Heartbeats(service.database, name, service.settings.takeover_seconds)
+    def _launch(self, name: str, heartbeats: Heartbeats | None) -> Workflows:
+        if heartbeats:
             heartbeats.beat()
         # With a handler there, DBOS adds none of its own and its records reach our formatter.
         logging.getLogger("dbos").addHandler(logging.NullHandler())
         DBOS(config=self._config(name))
-        workflows = Workflows(service)
+        workflows = Workflows(self._service)
         DBOS.launch()
         workflows.open_queues()
+        return workflows
+
+    def _work(self, workflows: Workflows, heartbeats: Heartbeats | None) -> None:
         log.info("Running jobs")
         finished = threading.Event()
         watch = threading.Thread(target=self._watch, args=(workflows, heartbeats, finished))

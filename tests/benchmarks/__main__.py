@@ -28,15 +28,17 @@ ROWS = {
         storage.rerender,
         storage.admin,
         storage.client_page,
-        storage.prospects,
+        audits.prospects,
         commands.gate,
     )
 }
+# It needs a folder of sites, which the project does not ship.
+ON_REQUEST = {"each_site": commands.each_site}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS | ON_REQUEST))
     parser.add_argument("--site", type=Path, default="/usr/share/doc/python3.11/html")
     options = parser.parse_args()
     if "LOOPBACK_ONLY" not in os.environ:
@@ -55,7 +57,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
             os.environ["SITEAUDIT_STATE_DIR"] = f"{scratch}/state"
-            for line in ROWS[row](site):
+            for line in (ROWS | ON_REQUEST)[row](site):
                 print(line, flush=True)
 
 

@@ -16,20 +16,24 @@ from pydoc_data.topics import topics
 
 import requests
 
-from audit.db.tables import new_token
+from audit.audits.queue import waiting_jobs
+from audit.db.tables import Audit, new_token
+from audit.db.url_tables import ProspectList
 from tests.benchmarks.measuring import (
     SITEAUDIT,
     cost_of,
     mebibytes_of,
+    milliseconds_to_open,
     peak_during,
     real_site,
     seconds,
     sitemap,
 )
 from tests.support.models import stand_in
-from tests.support.processes import Visitor, eventually, family_of, free_port, running, server
+from tests.support.plumber import PLUMBER_SITE
+from tests.support.processes import Visitor, eventually, family_of, free_port, server
 from tests.support.service import Harness
-from tests.support.sites import serving
+from tests.support.sites import Reply, serving
 
 DELAYS = {"reader": 1, "writer": 1, "moderation": 1, "extractor": 1, "assistant": 5}
 # The reader twice, writer, moderation, search, extractor, moderation.
@@ -51,14 +55,11 @@ waitress.serve(app, host="127.0.0.1", port=int(sys.argv[1]), threads=8)
 
 
 @contextmanager
-def running_service(folder, *, apart=False):
+def running_service(folder):
     with ExitStack() as stack:
         site, models = stack.enter_context(real_site(folder)), stack.enter_context(stand_in())
-        settings = models.environment() | NO_LIMITS
-        service = worker = stack.enter_context(server(*["--no-worker"] * apart, **settings))
-        if apart:
-            worker = stack.enter_context(running("worker", **settings))
-        worker.wait_for("Running jobs")
+        service = stack.enter_context(server(**models.environment() | NO_LIMITS))
+        service.wait_for("Running jobs")
         harness = Harness()
 
         def audit_at_once(count):
@@ -90,7 +91,7 @@ def full_audit(folder):
         one, twenty = (seconds(lambda n=n: audit_at_once(n)) for n in (1, 20))
         variables = (f"{name}={value}" for name, value in models.environment().items())
         afresh = ("sh", "-c", 'rm -rf state/cache/picks; exec env "$@"', "sh", *variables)
-        command = cost_of(*afresh, SITEAUDIT, "run", site.origin, "--html=r.html", runs=3)
+        command = cost_of(*afresh, SITEAUDIT, "run", site.origin, "--html=r.html", runs=2)
     yield f"A full audit by the form: {one / LONGEST_CHAIN:.2f}x the longest chain ({one:.1f} s)"
     yield f"A full audit by the command: {command.wall / LONGEST_CHAIN:.2f}x ({command})"
     yield f"20 audits at once: {twenty / one:.2f}x the time of one ({twenty:.1f} s)"
@@ -129,13 +130,35 @@ def report_page(folder):
 
 
 def busy_report_page(folder):
-    for apart, layout in ((False, "one process"), (True, "a separate worker")):
-        with running_service(folder, apart=apart) as (_, _, service, audit_at_once):
-            url = service.origin + audit_at_once(1)[0]
-            requests_per_second(url)
-            idle = slowest_twentieth(url, partial(time.sleep, 8))
-            busy = slowest_twentieth(url, partial(audit_at_once, 20))
-        yield f"During 20 audits, {layout}: {busy / idle:.1f}x ({busy:.0f} and {idle:.0f} ms)"
+    with running_service(folder) as (_, _, service, audit_at_once):
+        url = service.origin + audit_at_once(1)[0]
+        requests_per_second(url)
+        idle = slowest_twentieth(url, partial(time.sleep, 8))
+        busy = slowest_twentieth(url, partial(audit_at_once, 20))
+    yield f"A report page during 20 audits: {busy / idle:.1f}x idle ({busy:.0f} and {idle:.0f} ms)"
+
+
+def prospects(_):
+    """With no keys, on a small site."""
+    with serving(PLUMBER_SITE | {"*": plumbers_home}) as site, server() as service:
+        service.wait_for("Running jobs")
+        harness = Harness(allow_networks="127.0.0.0/8")
+        browser, sites = harness.admin(), "\n".join(f"{site.origin}/?n={n}" for n in range(200))
+        upload = seconds(lambda: browser.post("/admin/prospects", sites=sites))
+        auditing = seconds(partial(wait_for_jobs, harness))
+    audits, [listed] = harness.rows(Audit), harness.rows(ProspectList)
+    assert len(audits) == 200 and all(audit.score for audit in audits)
+    table = milliseconds_to_open(browser, f"/admin/prospects/{listed.id}")
+    yield f"200 prospects: queued in {upload:.2f} s, audited in {auditing:.0f} s, listed in {table}"
+
+
+def plumbers_home(request):
+    return PLUMBER_SITE["/"] if request.path.startswith("/?") else Reply("Not found", 404)
+
+
+def wait_for_jobs(harness):
+    while waiting_jobs(harness.service):
+        time.sleep(0.5)
 
 
 def heavy_sites():

@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
@@ -52,39 +53,69 @@ def ours(site, pages, runs=5):
     return cost
 
 
-def against_site_doctor(folder, pages, runs=7):
+def site_doctors_command(site, pages, *sitemap_options):
+    options = ("--max-pages", pages, "--no-external", "--html", "theirs.html", "--json")
+    return SITE_DOCTOR, site.origin, *sitemap_options, *options
+
+
+def on_the_same_pages(site, pages):
+    """How many pages we read, and the command that has site-doctor read those."""
+    start = f"{site.origin}/"
+    urls = [page.url for page in measure_site(start, Guard((), start), pages=pages).pages]
+    site.routes["/ours.xml"] = sitemap(urls)
+    return len(urls), site_doctors_command(site, len(urls), "--sitemap-url", f"{start}ours.xml")
+
+
+def against_site_doctor(folder, pages, runs):
     with real_site(folder) as site:
-        start = f"{site.origin}/"
-        urls = [page.url for page in measure_site(start, Guard((), start), pages=pages).pages]
-        site.routes["/ours.xml"] = sitemap(urls)
-        options = ("--max-pages", len(urls), "--no-external", "--html", "theirs.html", "--json")
+        count, theirs = on_the_same_pages(site, pages)
         us, on_ours, on_first = costs_of(
             our_command(site, pages),
-            (SITE_DOCTOR, site.origin, "--sitemap-url", f"{start}ours.xml", *options),
-            (SITE_DOCTOR, site.origin, "--sitemap", *options),
+            theirs,
+            site_doctors_command(site, count, "--sitemap"),
             runs=runs,
         )
-    assert pages_audited() == len(urls)
-    yield f"Pages: {len(urls)}. siteaudit: {us}"
+    assert pages_audited() == count
+    yield f"Pages: {count}. siteaudit: {us}"
     for which, theirs in (("the same pages", on_ours), ("the sitemap's first", on_first)):
         yield f"  {theirs.wall / us.wall:.1f}x site-doctor on {which}: {theirs}"
 
 
 def one_page(folder):
-    return against_site_doctor(folder, 1)
+    return against_site_doctor(folder, 1, runs=5)
 
 
 def hundred_pages(folder):
-    return against_site_doctor(folder, 100)
+    return against_site_doctor(folder, 100, runs=5)
 
 
 def four_hundred_pages(folder):
-    return against_site_doctor(folder, 400, runs=3)
+    return against_site_doctor(folder, 400, runs=2)
+
+
+def each_site(folder):
+    """The folder holds a folder for each site. Up to 25 pages of each are read."""
+    for delay in (0, 0.1):
+        rows = []
+        for home in sorted(folder.glob("*/index.html")):
+            with real_site(home.parent, delay=delay) as site:
+                count, command = on_the_same_pages(site, 25)
+                us, them = costs_of(our_command(site, 25), command, runs=1)
+            assert pages_audited() == count
+            rows.append((count, us.wall, us.cpu, them.wall, them.cpu, them.wall / us.wall))
+        count, wall, cpu, their_wall, their_cpu, ratio = map(median, zip(*rows, strict=True))
+        ratios = [row[-1] for row in rows]
+        yield (
+            f"{len(rows)} sites at {delay * 1000:.0f} ms, medians: {count:.0f} pages, {wall:.2f} s"
+            f" ({cpu:.2f} s of CPU), site-doctor {their_wall:.2f} s ({their_cpu:.2f} s of CPU)."
+            f" {ratio:.1f}x, from {min(ratios):.1f}x to {max(ratios):.1f}x;"
+            f" faster on {sum(each > 1 for each in ratios)}"
+        )
 
 
 def thousand_pages(folder):
     with real_site(folder, at_least=1200) as site:
-        small, large = ours(site, 100), ours(site, 1000, runs=3)
+        small, large = ours(site, 100), ours(site, 1000, runs=1)
     time, memory = large.wall / small.wall, large.mebibytes / small.mebibytes
     yield f"1,000 pages against 100: {time:.1f}x the time, {memory:.2f}x the memory. {large}"
 

@@ -84,6 +84,13 @@ def median_seconds(action, runs=60):
     return statistics.median(seconds(action) for _ in range(runs))
 
 
+def milliseconds_to_open(browser, path):
+    def opened():
+        assert browser.get(path).status_code == 200
+
+    return f"{median_seconds(opened, runs=21) * 1000:.0f} ms"
+
+
 def seconds(action):
     start = time.perf_counter()
     action()
@@ -109,7 +116,9 @@ def real_site(folder, *, at_least=0, delay=0):
     pages = [path for path in files if path.endswith(".html")]
     prefixes = ["", *(f"/copy{number}" for number in range(at_least // len(pages)))]
     routes = {prefix + path: reply for prefix in prefixes for path, reply in files.items()}
-    routes["/"] = files.get("/index.html") or files[pages[0]]
+    # As a static host does, serve "/a/index.html" at "/a/", and "/a.html" at "/a".
+    routes |= {re.sub(r"(/)index\.html$|\.html$", r"\1", page): files[page] for page in pages}
+    routes.setdefault("/", files[pages[0]])
     routes["/sitemap.xml"] = sitemap("{{origin}}" + p + page for p in prefixes for page in pages)
 
     def answer(handler):

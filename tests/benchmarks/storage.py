@@ -7,8 +7,8 @@ from sqlmodel import insert
 
 from audit.admin.clients import ClientSettings, save_client
 from audit.db.tables import Audit, ClientRun, Contact, Hit, Request, StoredReport, new_token, now
-from audit.db.url_tables import ProspectList, Site
-from tests.benchmarks.measuring import SITEAUDIT, cost_of, median_seconds, seconds
+from audit.db.url_tables import Site
+from tests.benchmarks.measuring import SITEAUDIT, cost_of, median_seconds, milliseconds_to_open
 from tests.support.service import SITE, Harness
 
 
@@ -35,12 +35,12 @@ def fill(harness, numbers, *, with_reports):
 def rerender(_):
     harness, costs = Harness(), []
     harness.finished()
-    for numbers in (range(1, 1000), range(1000, 10_000)):
+    for numbers in (range(1, 200), range(200, 2000)):
         fill(harness, numbers, with_reports=True)
         costs.append(cost_of(SITEAUDIT, "rerender", "--all", runs=1))
     small, large = costs
     time, memory = large.wall / small.wall, large.mebibytes / small.mebibytes
-    yield f"10,000 reports against 1,000: {time:.1f}x the time, {memory:.2f}x memory. {large}"
+    yield f"2,000 reports against 200: {time:.1f}x the time, {memory:.2f}x memory. {large}"
 
 
 def admin(_):
@@ -75,13 +75,6 @@ def admin(_):
     yield f"100,000 audits against 1,000: {', '.join(ratios)}"
 
 
-def milliseconds_to_open(browser, path):
-    def opened():
-        assert browser.get(path).status_code == 200
-
-    return f"{median_seconds(opened, runs=21) * 1000:.0f} ms"
-
-
 def client_page(_):
     harness = Harness()
     client = save_client(harness.service, ClientSettings(SITE, "en", days=7, pages=25))
@@ -90,14 +83,3 @@ def client_page(_):
         harness.finish(*harness.days_pass(7))
     taken = milliseconds_to_open(harness.admin(), f"/admin/clients/{client}")
     yield f"A client's page after {len(harness.rows(ClientRun))} weekly runs: {taken}"
-
-
-def prospects(_):
-    harness = Harness()
-    browser, sites = harness.admin(), "\n".join(f"site{n}.example" for n in range(200))
-    upload = seconds(lambda: browser.post("/admin/prospects", sites=sites))
-    audits, [listed] = harness.rows(Audit), harness.rows(ProspectList)
-    for audit in audits:
-        harness.finish(audit.id)
-    table = milliseconds_to_open(browser, f"/admin/prospects/{listed.id}")
-    yield f"{len(audits)} prospects: queued in {upload:.2f} s, and their table opens in {table}"

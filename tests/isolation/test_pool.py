@@ -182,6 +182,7 @@ def test_a_child_outlasts_the_signal_to_stop(pool, tmp_path, number):
     assert task.result(60) == child
 
 
+WITH_TESTS = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
 PARENT = f"""
 import sys
 from audit.isolation.child import ChildLimits
@@ -192,10 +193,24 @@ lane.submit("{TASKS}:announce_and_wait", bytes, folder=sys.argv[1], name="task")
 """
 
 
+def test_a_child_is_in_its_parents_session_but_cannot_reach_the_terminal(tmp_path):
+    def session_and_terminal(pid):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[3:5]
+
+    operator, terminal = os.openpty()
+    command = ["setsid", "--ctty", sys.executable, "-c", PARENT, tmp_path]
+    with subprocess.Popen(command, env=WITH_TESTS, stdin=terminal) as parent:
+        assert eventually((tmp_path / "task").exists)
+        ours, childs = map(session_and_terminal, (parent.pid, (tmp_path / "task").read_text()))
+        parent.kill()
+    os.close(operator)
+    os.close(terminal)
+    assert childs == [ours[0], "0"] != ours
+
+
 def test_a_busy_child_dies_with_its_parent(tmp_path):
-    root = Path(__file__).parents[2]
     command = [sys.executable, "-c", PARENT, tmp_path]
-    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(root)}) as parent:
+    with subprocess.Popen(command, env=WITH_TESTS) as parent:
         has_begun = eventually((tmp_path / "task").exists)
         parent.kill()
     assert has_begun

@@ -202,6 +202,19 @@ def test_an_outage_during_the_crawl_is_not_blamed_on_the_site_and_holds_up_no_st
     world.assert_whole(world.serve().origin, path)
 
 
+def test_an_outage_just_after_the_start_only_delays_the_jobs(world, postgres_server, postgres_url):
+    world.settings["SITEAUDIT_DATABASE_URL"] = postgres_url
+    service = world.serve()
+    service.process.send_signal(signal.SIGSTOP)
+    postgres_server.stop()
+    try:
+        service.process.send_signal(signal.SIGCONT)
+        service.wait_for("jobs failed")
+    finally:
+        postgres_server.start()
+    world.assert_whole(service.origin, Visitor(service.origin).submit(world.site.origin))
+
+
 def test_a_full_disk_delays_an_audit_and_repeats_no_call(world):
     assistant, service = world.snag("assistant"), world.serve()
     visitor = Visitor(service.origin)
