@@ -57,7 +57,7 @@ class Brand:
     def light(self) -> Shades:
         return Shades.on(WHITE, self.colour, towards=BLACK)
 
-    @cached_property
+    @property
     def dark(self) -> Shades:
         return Shades.on(DARK_SURFACE, self.colour, towards=WHITE)
 

@@ -56,7 +56,7 @@ class Details:
     def url_of(self, number: int) -> NumberedUrl | None:
         return self._by_number.get(number)
 
-    @cached_property
+    @property
     def sources(self) -> list[Sources]:
         cited: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
         for link in self.links:
