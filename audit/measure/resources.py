@@ -8,6 +8,7 @@ from audit.schema.page_facts import PageFacts
 from audit.schema.site import Platform
 
 MOST_RESOURCES = 100
+LONGEST_MAP_URL = 600
 # These bound what each page can make us keep.
 MOST_IMAGES, LONGEST_IMAGE_URL, MOST_INSECURE = 60, 400, 10
 
@@ -22,6 +23,7 @@ _BLOCKING_STYLESHEET = (
 )
 _IMAGE = "img[src]:not([srcset], [onerror], [data-src], [src^='data:'], picture > source ~ *)"
 _PLAYING_VIDEO = "video[autoplay][src], video[autoplay] > source[src]:first-of-type"
+_MAP = "iframe[src*='google.'][src*=maps], a[href*='google.'][href*=maps]"
 _BACKGROUND = "[style*='url(']"
 _CSS_URL = r"""url\(\s*(['"]?)(.+?)\1\s*\)"""
 # Browsers upgrade insecure images, audio and video by themselves, and refuse these.
@@ -32,6 +34,8 @@ def record_resources(page: PageFacts, document: Document, base: str) -> None:
     page.stylesheets = urls_in(document.select(_STYLESHEET), "href", base)
     page.scripts = urls_in(document.select(f"{RUNS}[src]"), "src", base)
     page.image_urls = _image_urls(document, base)
+    if its_map := document.select_one(_MAP):
+        page.map_url = (its_map.attr("src") or its_map.attr("href") or "")[:LONGEST_MAP_URL]
     page.blocking_scripts = len(document.select(_BLOCKING_SCRIPT))
     page.blocking_stylesheets = len(document.select(_BLOCKING_STYLESHEET))
     if page.url.startswith("https:") and not document.select_one(

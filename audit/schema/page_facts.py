@@ -127,6 +127,8 @@ class PageFacts:
     locality: Name | None = field(default=None, repr=False)
     # The region and postcode that go with it: "TX 75460".
     postal_area: Name | None = field(default=None, repr=False)
+    # The address of the first map that it embeds or links to.
+    map_url: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
     country: CountryCode | None = None
     # The meta description, of the start page only.
     description: Annotated[str, Field(max_length=1000)] = field(default="", repr=False)
