@@ -1,7 +1,7 @@
 """The sizes and statuses of the key pages' own images, styles and scripts, from their headers."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from itertools import islice
 
 from audit.crawl.fetch import Ask, Fetcher
@@ -19,33 +19,48 @@ _LONGEST_SIZE_DIGITS = 9
 _OTHER_PAGES = 3
 
 
-def measure_files(
-    fetcher: Fetcher, robots: Robots, pages: Sequence[PageFacts], ledger: Ledger
-) -> dict[str, FileFacts]:
-    """By the address that the page gives. A file whose answer tells nothing is left out."""
-    start, limits = pages[0], fetcher.limits
-    host = bare_host(start.url)
-    if fetcher.is_slowed(start.url):
-        return {}
+class FileProber:
+    def __init__(self, fetcher: Fetcher, robots: Robots, start: PageFacts) -> None:
+        self._fetcher = fetcher
+        self._robots = robots
+        self._start = start
+        self._asked: dict[str, Future[Reply]] = {}
 
-    def may_ask(url: str) -> bool:
+    def begin(self) -> None:
+        """Fill the connections once, while the last pages are being parsed."""
+        limits = self._fetcher.limits
+        if not self._fetcher.is_slowed(self._start.url):
+            self._ask_about([self._start], most=min(limits.connections, limits.page_files))
+
+    def measure(self, pages: Sequence[PageFacts], ledger: Ledger) -> dict[str, FileFacts]:
+        """By the address that the page gives. A file whose answer tells nothing is left out."""
+        limits = self._fetcher.limits
+        if self._fetcher.is_slowed(self._start.url):
+            return {}
+        self._ask_about(_key_pages(pages), most=limits.page_files)
+        answered, late = wait(self._asked.values(), limits.page_files_seconds)
+        for request in late:
+            request.cancel()
+        replies = {url: each.result() for url, each in self._asked.items() if each in answered}
+        return {
+            url: FileFacts(ledger.note_headers(reply), _size(reply), _is_broken(reply))
+            for url, reply in replies.items()
+            if reply.ok or _is_broken(reply)
+        }
+
+    def _ask_about(self, pages: Iterable[PageFacts], most: int) -> None:
+        used = dict.fromkeys(url for page in pages for url in page.files)
+        own = ((url, spelt) for url in used if (spelt := normalise(url)) and self._may_ask(spelt))
+        ask = Ask(0, follow=self._may_ask, headers_only=True)
+        for url, spelt in islice(own, most):
+            if url not in self._asked:
+                self._asked[url] = self._fetcher.start(spelt, ask)
+
+    def _may_ask(self, url: str) -> bool:
+        host = bare_host(self._start.url)
         if bare_host(url) == host:
-            return robots.allows(url)
-        return bare_host(url).endswith(f".{host}") and robots.allows(start.url)
-
-    used = dict.fromkeys(url for page in _key_pages(pages) for url in page.files)
-    own = ((url, spelt) for url in used if (spelt := normalise(url)) and may_ask(spelt))
-    ask = Ask(0, follow=may_ask, headers_only=True)
-    asked = {url: fetcher.start(spelt, ask) for url, spelt in islice(own, limits.page_files)}
-    answered, late = wait(asked.values(), limits.page_files_seconds)
-    for request in late:
-        request.cancel()
-    replies = {url: request.result() for url, request in asked.items() if request in answered}
-    return {
-        url: FileFacts(ledger.note_headers(reply), _size(reply), _is_broken(reply))
-        for url, reply in replies.items()
-        if reply.ok or _is_broken(reply)
-    }
+            return self._robots.allows(url)
+        return bare_host(url).endswith(f".{host}") and self._robots.allows(self._start.url)
 
 
 def number_insecure_urls(pages: Iterable[PageFacts], ledger: Ledger, most: int) -> dict[str, int]:

@@ -20,7 +20,7 @@ from audit.crawl.urls import Scope, bare_host, normalise, origin
 from audit.crawl.walk import Guide, Walk, signpost_target
 from audit.isolation.confinement import return_free_memory
 from audit.isolation.pool import PARSERS, Lane
-from audit.measure.files import measure_files, number_insecure_urls
+from audit.measure.files import FileProber, number_insecure_urls
 from audit.measure.in_child import measure_start_page, submit_page
 from audit.measure.kinds import kind_of_url
 from audit.measure.permissions import measure_robots
@@ -85,6 +85,14 @@ def measure_site(
         sitemap = sitemap_thread.submit(SitemapReader(fetcher, lane, robots, start.url, scope).read)
         prober = Prober(fetcher, robots, start, scope)
         sampler = Sampler(PageViewer(fetcher, lane, robots, start.url), sample_thread, on_sample)
+        file_prober = FileProber(fetcher, robots, home)
+
+        def on_lull() -> None:
+            if walk.has_asked_for_every_page:
+                file_prober.begin()
+            if not as_guest:
+                prober.pose_as_crawler()
+
         progress = on_progress or (lambda *_: None)
         guide = Guide(
             submit_page,
@@ -92,7 +100,7 @@ def measure_site(
             kind_of_url,
             sampler.offer,
             progress,
-            (lambda: None) if as_guest else prober.pose_as_crawler,
+            on_lull,
         )
         walk = Walk(fetcher, lane, robots, scope, guide, pages)
         walk.begin(start, home)
@@ -104,7 +112,7 @@ def measure_site(
         for file in sitemap.result().faulty_files:
             ledger.number(file)
         cleaning = sampler.close()
-        files = {} if walk.cut_short else measure_files(fetcher, robots, walk.pages, ledger)
+        files = {} if walk.cut_short else file_prober.measure(walk.pages, ledger)
         return SiteFacts(
             now=now,
             start=visits[start.asked],
