@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from audit.isolation.confinement import keep_heaps_small
+from audit.isolation.heap import keep_heaps_small
 from audit.isolation.pool import PARSERS
 
 # Start-up makes much that lasts and little garbage, and Python's default searches it constantly.

@@ -13,7 +13,7 @@ import click
 from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.options import OutputFile, language_option, wording_in
-from audit.cli.run import Outputs, write_all
+from audit.cli.outputs import Outputs, write_all
 from audit.datafiles import data_file
 from audit.logs import set_up_logging
 from audit.report.brand import Brand

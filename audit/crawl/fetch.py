@@ -16,10 +16,11 @@ from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 
 from audit import __version__
+from audit.crawl.barriers import barrier_in
 from audit.crawl.guard import Guard
 from audit.crawl.limits import LIMITS, Limits
 from audit.crawl.pace import Pace
-from audit.crawl.reply import HTML_TYPES, REDIRECTS, Reply, barrier_in
+from audit.crawl.reply import HTML_TYPES, REDIRECTS, Reply
 from audit.crawl.transport import TRANSPORT_ERRORS, Adapter, DeadIps, certificate_of, failure_of
 from audit.crawl.urls import bare_host, normalise, origin, resolve
 from audit.schema.site import Failure
@@ -39,7 +40,7 @@ _RETRY_PATIENCE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class FetchOptions:
     most_bytes: int
     # Leave the body unread unless it is HTML.
     is_page: bool = False
@@ -89,57 +90,63 @@ class Fetcher:
         """Whether its host has answered 429."""
         return self._pace(url).is_slowed
 
-    def start(self, url: str, ask: Ask) -> Future[Reply]:
+    def start(self, url: str, options: FetchOptions) -> Future[Reply]:
         """Queue a normalised address for the next free connection."""
-        return self._connections.submit(self._fetch, url, ask)
+        return self._connections.submit(self._fetch, url, options)
 
     def start_within(
-        self, around: Callable[[Callable[[], Reply]], T], url: str, ask: Ask
+        self, around: Callable[[Callable[[], Reply]], T], url: str, options: FetchOptions
     ) -> Future[T]:
         """As `start`, but the connection's thread runs `around`, which makes the request."""
-        return self._connections.submit(around, partial(self._fetch, url, ask))
+        return self._connections.submit(around, partial(self._fetch, url, options))
 
-    def get(self, url: str, ask: Ask) -> Reply:
-        return self.start(url, ask).result()
+    def get(self, url: str, options: FetchOptions) -> Reply:
+        return self.start(url, options).result()
 
-    def _fetch(self, url: str, ask: Ask) -> Reply:
-        reply = self._in_turn(url, ask)
-        if ask.headers_only and reply.failure not in (None, Failure.RATE_LIMITED, Failure.TOO_SLOW):
-            ask = replace(ask, headers_only=False)
-            reply = self._in_turn(url, ask)
+    def _fetch(self, url: str, options: FetchOptions) -> Reply:
+        reply = self._in_turn(url, options)
+        if options.headers_only and reply.failure not in (
+            None,
+            Failure.RATE_LIMITED,
+            Failure.TOO_SLOW,
+        ):
+            options = replace(options, headers_only=False)
+            reply = self._in_turn(url, options)
         # A server may close a connection just as we reuse it.
         if reply.failure is Failure.NO_CONNECTION and not _timed_out(reply):
-            reply = self._in_turn(url, ask)
-        for attempt in range(0 if ask.posing_as or ask.headers_only else self.limits.retries):
+            reply = self._in_turn(url, options)
+        for attempt in range(
+            0 if options.posing_as or options.headers_only else self.limits.retries
+        ):
             if reply.failure is Failure.RATE_LIMITED:
-                reply = self._in_turn(url, ask)
-            elif ask.is_vital and (reply.failure is Failure.SERVER_ERROR or _timed_out(reply)):
+                reply = self._in_turn(url, options)
+            elif options.is_vital and (reply.failure is Failure.SERVER_ERROR or _timed_out(reply)):
                 if not _timed_out(reply):
                     self._stopped.wait(self.limits.pause_seconds * 2**attempt)
-                again = self._in_turn(url, ask, _RETRY_PATIENCE)
+                again = self._in_turn(url, options, _RETRY_PATIENCE)
                 # It had less time, so the earlier failure says more.
                 if _timed_out(again):
                     break
                 reply = again
         return reply
 
-    def _in_turn(self, url: str, ask: Ask, patience: float = 1) -> Reply:
+    def _in_turn(self, url: str, options: FetchOptions, patience: float = 1) -> Reply:
         pace = self._pace(url)
         was_slowed = pace.is_slowed
         with pace.turn() as may_ask:
             if not may_ask:
                 return Reply(url, url, failure=Failure.RATE_LIMITED)
-            reply = self._follow(url, ask, patience)
+            reply = self._follow(url, options, patience)
             if reply.failure is not Failure.RATE_LIMITED:
                 pace.note_answer()
             # A 429 to another crawler's name says nothing of our own speed.
-            elif not ask.posing_as:
+            elif not options.posing_as:
                 pace.note_refusal(url, reply.headers.get("retry-after", ""), was_slowed=was_slowed)
                 if not was_slowed:
                     self._close_idle_connections()
         return reply
 
-    def _follow(self, url: str, ask: Ask, patience: float) -> Reply:
+    def _follow(self, url: str, options: FetchOptions, patience: float) -> Reply:
         ends = self._server_clock() + patience * self.limits.request_seconds
         # Cookies last for one chain, so that no page depends on which was read before it.
         cookies = RequestsCookieJar()
@@ -149,7 +156,7 @@ class Fetcher:
             reply = Reply(url, normalise(hop) or hop if redirects else url, redirects, via=via)
             seconds = min(ends - self._server_clock(), self._deadline - time.monotonic())
             timeout = (min(patience * self.limits.connect_seconds, seconds), seconds)
-            self._exchange(hop, ask, reply, cookies, timeout)
+            self._exchange(hop, options, reply, cookies, timeout)
             if reply.failure or reply.status not in REDIRECTS:
                 return reply
             # http.client decodes headers as Latin-1, where servers send UTF-8.
@@ -158,7 +165,7 @@ class Fetcher:
             if not location or not target:
                 break
             via += (hop,)
-            if not ask.follow(target):
+            if not options.follow(target):
                 return Reply(url, target, redirects + 1, reply.status, via=via)
             hop = target
         reply.failure = Failure.BAD_REDIRECT
@@ -171,7 +178,7 @@ class Fetcher:
     def _exchange(
         self,
         url: str,
-        ask: Ask,
+        options: FetchOptions,
         reply: Reply,
         cookies: RequestsCookieJar,
         timeout: tuple[float, float],
@@ -182,7 +189,7 @@ class Fetcher:
             return
         started = self._server_clock()
         try:
-            request = self._request(url, ask, cookies)
+            request = self._request(url, options, cookies)
             with self._adapter(url).send(request, stream=True, timeout=timeout) as response:
                 reply.seconds = self._server_clock() - started
                 reply.status, reply.headers = response.status_code, response.headers
@@ -191,7 +198,7 @@ class Fetcher:
                     response.headers["x-robots-tag"] = "\n".join(rules)
                 reply.certificate = certificate_of(response)
                 cookies.update(response.cookies)
-                _read_body(response, reply, ask)
+                _read_body(response, reply, options)
         except TRANSPORT_ERRORS as error:
             reply.seconds = self._server_clock() - started
             reply.failure = failure_of(error)
@@ -204,14 +211,16 @@ class Fetcher:
         leads_on = reply.status in REDIRECTS and "location" in reply.headers
         reply.failure = None if leads_on else barrier_in(reply, reply.status)
 
-    def _request(self, url: str, ask: Ask, cookies: RequestsCookieJar) -> PreparedRequest:
-        names = f"{ask.posing_as}/1.0; {self._name}" if ask.posing_as else self._name
+    def _request(
+        self, url: str, options: FetchOptions, cookies: RequestsCookieJar
+    ) -> PreparedRequest:
+        names = f"{options.posing_as}/1.0; {self._name}" if options.posing_as else self._name
         request = PreparedRequest()
-        request.method, request.url = "HEAD" if ask.headers_only else "GET", url
+        request.method, request.url = "HEAD" if options.headers_only else "GET", url
         request.headers = CaseInsensitiveDict(
             {
                 "User-Agent": f"Mozilla/5.0 (compatible; {names})",
-                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8" if ask.is_page else "*/*",
+                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8" if options.is_page else "*/*",
                 "Accept-Encoding": "gzip, deflate",
             }
         )
@@ -249,10 +258,10 @@ def _timed_out(reply: Reply) -> bool:
     return reply.failure is Failure.TOO_SLOW
 
 
-def _read_body(response: Response, reply: Reply, ask: Ask) -> None:
-    most = ask.most_bytes if response.status_code < 300 else _ERROR_BYTES
+def _read_body(response: Response, reply: Reply, options: FetchOptions) -> None:
+    most = options.most_bytes if response.status_code < 300 else _ERROR_BYTES
     is_unwanted = response.status_code in REDIRECTS or (
-        ask.is_page and reply.media_type not in ("", *HTML_TYPES)
+        options.is_page and reply.media_type not in ("", *HTML_TYPES)
     )
     if is_unwanted:
         # Reading a short body is cheaper than opening another connection.
@@ -263,7 +272,7 @@ def _read_body(response: Response, reply: Reply, ask: Ask) -> None:
     chunks = _chunks(response, reply, most)
     first = next(chunks, b"")
     # A short body stays as it is, since it may be a challenge.
-    reply.is_compressed = ask.may_compress and len(first) == _CHUNK
+    reply.is_compressed = options.may_compress and len(first) == _CHUNK
     whole = chain([first], chunks)
     body = io.BytesIO()
     body.writelines(_compressed(whole) if reply.is_compressed else whole)

@@ -1,7 +1,5 @@
 """How much a site may cost us. docs/crawling.md says what happens past each limit."""
 
-import threading
-from collections import Counter
 from dataclasses import dataclass
 
 MEGABYTE = 1_000_000
@@ -58,32 +56,3 @@ class Limits:
 
 
 LIMITS = Limits()
-
-
-class Backlog:
-    """A request reserves the most that its reply may weigh, and gives back what it did not need.
-
-    An audit that holds nothing is always let in, so that others can slow it but never stop it.
-    """
-
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
-        self._held: Counter[object] = Counter()
-        self._freed = threading.Condition()
-
-    def reserve(self, audit: object, size: int) -> None:
-        with self._freed:
-            self._freed.wait_for(
-                lambda: not self._held[audit] or self._held.total() + size <= self._most_bytes
-            )
-            self._held[audit] += size
-
-    def release(self, audit: object, size: int) -> None:
-        with self._freed:
-            self._held[audit] -= size
-            if not self._held[audit]:
-                del self._held[audit]
-            self._freed.notify_all()
-
-
-BACKLOG = Backlog(64 * MEGABYTE)

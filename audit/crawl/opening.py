@@ -2,7 +2,7 @@
 
 from concurrent.futures import Future
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.reply import REDIRECTS, Reply
 from audit.crawl.robots import Robots, ask_for_robots, is_kept_from_us
 from audit.crawl.urls import has_public_name, normalise, origin, with_other_host, with_other_scheme
@@ -15,7 +15,9 @@ def open_site(url: str, fetcher: Fetcher) -> tuple[Reply, Future[Reply]]:
     """The start page, and the robots.txt of the origin at which it was asked for."""
 
     def attempt(url: str) -> tuple[Reply, Future[Reply]]:
-        page = fetcher.start(url, Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True))
+        page = fetcher.start(
+            url, FetchOptions(fetcher.limits.page_bytes, is_page=True, is_vital=True)
+        )
         robots = ask_for_robots(url, fetcher)
         return page.result(), robots
 
@@ -40,7 +42,7 @@ def open_as_guest(url: str, fetcher: Fetcher, lane: Lane) -> tuple[Reply, Future
 
     A redirect to another owner's site is not followed, as its visits are counted apart.
     """
-    ask = Ask(fetcher.limits.page_bytes, is_page=True, follow=lambda _: False)
+    options = FetchOptions(fetcher.limits.page_bytes, is_page=True, follow=lambda _: False)
     robots: dict[str, Future[Reply]] = {}
     hop = url
     for redirects in range(fetcher.limits.redirects + 1):
@@ -53,7 +55,7 @@ def open_as_guest(url: str, fetcher: Fetcher, lane: Lane) -> tuple[Reply, Future
         if is_kept_from_us(rules) or not Robots.of(rules, lane).allows(hop):
             page = Reply(url, hop, redirects, failure=rules.failure or Failure.FORBIDDEN)
             break
-        page = fetcher.get(hop, ask)
+        page = fetcher.get(hop, options)
         if page.failure or page.status not in REDIRECTS:
             page.asked, page.url, page.redirects = url, normalise(hop) or hop, redirects
             break

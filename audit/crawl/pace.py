@@ -18,7 +18,7 @@ class Pace:
         self._next_start = 0.0
         self._refused_in_a_row: list[str] = []
         self._state = threading.Lock()
-        self._single_file = threading.Lock()
+        self._one_at_a_time = threading.Lock()
 
     @property
     def is_slowed(self) -> bool:
@@ -30,7 +30,7 @@ class Pace:
         if not self.is_slowed:
             yield True
             return
-        with self._single_file:
+        with self._one_at_a_time:
             yield self._wait()
             self._hold_back(self._gap_seconds)
 

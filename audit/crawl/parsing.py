@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from audit.crawl.fetch import Ask, Fetcher
-from audit.crawl.limits import BACKLOG
+from audit.crawl.backlog import BACKLOG
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.reply import Reply
 from audit.isolation.child import TaskError
 from audit.isolation.pool import Lane
@@ -49,10 +49,12 @@ class ParsingFetcher:
         self._fetcher = fetcher
         self._lane = lane
 
-    def start(self, url: str, ask: Ask, parse: Parse[T], *, keep_body: bool = False) -> Pending[T]:
+    def start(
+        self, url: str, options: FetchOptions, parse: Parse[T], *, keep_body: bool = False
+    ) -> Pending[T]:
         def fetch_and_submit(fetch: Callable[[], Reply]) -> tuple[Reply, str, Future[T] | None]:
             # Before the request, so that waiting for room is not timed as a slow server.
-            BACKLOG.reserve(self, ask.most_bytes)
+            BACKLOG.reserve(self, options.most_bytes)
             queued_bytes = 0
             try:
                 reply = fetch()
@@ -60,10 +62,10 @@ class ParsingFetcher:
                     queued_bytes = len(reply.body)
                     parsing.add_done_callback(lambda _: BACKLOG.release(self, queued_bytes))
             finally:
-                BACKLOG.release(self, ask.most_bytes - queued_bytes)
+                BACKLOG.release(self, options.most_bytes - queued_bytes)
             content = digest(reply.body)
             if not keep_body:
                 reply.body = b""
             return reply, content, parsing
 
-        return Pending(self._fetcher.start_within(fetch_and_submit, url, ask))
+        return Pending(self._fetcher.start_within(fetch_and_submit, url, options))

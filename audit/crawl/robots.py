@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from functools import lru_cache, partial
 
 from audit.crawl.crawlers import crawlers
-from audit.crawl.fetch import TOKEN, Ask, Fetcher
+from audit.crawl.fetch import TOKEN, Fetcher, FetchOptions
 from audit.crawl.guard import Guard
 from audit.crawl.reply import Reply, looks_like_html
 from audit.crawl.robots_rules import matcher_for
@@ -115,8 +115,8 @@ def is_kept_from_us(reply: Reply) -> bool:
 
 
 def ask_for_robots(url: str, fetcher: Fetcher) -> Future[Reply]:
-    ask = Ask(fetcher.limits.robots_bytes, is_vital=True)
-    return fetcher.start(f"{origin(url)}/robots.txt", ask)
+    options = FetchOptions(fetcher.limits.robots_bytes, is_vital=True)
+    return fetcher.start(f"{origin(url)}/robots.txt", options)
 
 
 def is_allowed(url: str, agent: str, guard: Guard) -> bool:

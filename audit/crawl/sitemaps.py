@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from datetime import date
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.listed_urls import ListedUrls, unpacked
 from audit.crawl.parsing import Parsed, ParsingFetcher, Pending
 from audit.crawl.reply import Reply
@@ -24,7 +24,7 @@ _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml")
 # Each may weigh as much as the limit, so few are held at once.
 _FILES_AT_ONCE = 3
 _LONGEST_URL_ON_AVERAGE = 200
-# Sorting a full list takes 10 MB, so audits take turns. Together they would be no faster.
+# Sorting the hashes of a full list takes 10 MB, so audits take turns.
 _SORTING = threading.Lock()
 
 
@@ -42,7 +42,7 @@ class SitemapReader:
         self._limits = fetcher.limits
         self._robots = robots
         self._scope = scope
-        self._ask = Ask(self._limits.sitemap_bytes, may_compress=True)
+        self._options = FetchOptions(self._limits.sitemap_bytes, may_compress=True)
         self._asked: set[str] = set()
         self._foreign: set[int] = set()
         self._faults: dict[str, SitemapState] = {}
@@ -90,7 +90,7 @@ class SitemapReader:
     def _start(self, url: str, *, is_expected: bool) -> None:
         if self._may_ask(url):
             self._asked.add(url)
-            self._batch.append((self._fetcher.start(url, self._ask, self._submit), is_expected))
+            self._batch.append((self._fetcher.start(url, self._options, self._submit), is_expected))
 
     def _may_ask(self, url: str) -> bool:
         if url in self._asked:

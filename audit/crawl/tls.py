@@ -51,7 +51,6 @@ def _agrees_on_old_tls(host: str, connect: Callable[[], socket.socket]) -> bool:
     return version not in ("TLSv1.2", "TLSv1.3") or (cipher is None or cipher[0] not in accepted)
 
 
-@cache
 def _lax_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.frontier import Frontier
 from audit.crawl.ledger import Ledger
 from audit.crawl.parsing import Parse, Parsed, ParsingFetcher, Pending
@@ -30,8 +30,8 @@ _MOST_KEY_LINKS = 50
 _MOST_ALTERNATES = 6
 _SITEMAP_SAMPLE = 2000
 _BYTES_PER_LINK = 300
-# Past these, a page that refreshes to another address is also a page in its own right.
-_WORDS_IN_A_SIGNPOST = 50
+# With more words, a page that refreshes to another address is also a page in its own right.
+_WORDS_IN_A_REFRESH_PAGE = 50
 # These leave a page's links unknown.
 _UNREAD = frozenset(Failure) - {
     Failure.NOT_FOUND,
@@ -43,7 +43,7 @@ _UNREAD = frozenset(Failure) - {
 
 
 @dataclass(frozen=True)
-class Guide:
+class WalkHooks:
     """What the walk needs from those who understand pages."""
 
     measure: Parse[Measured]
@@ -58,9 +58,9 @@ class Guide:
     on_lull: Callable[[], object]
 
 
-def signpost_target(page: PageFacts) -> str | None:
+def refresh_target(page: PageFacts) -> str | None:
     """Where a page that only holds a refresh tag leads."""
-    is_signpost = page.refresh_url and page.word_count < _WORDS_IN_A_SIGNPOST
+    is_signpost = page.refresh_url and page.word_count < _WORDS_IN_A_REFRESH_PAGE
     return normalise(page.refresh_url or "") if is_signpost else None
 
 
@@ -73,7 +73,13 @@ def why_no_page(reply: Reply, *, is_html: bool) -> Failure:
 
 class Walk:
     def __init__(
-        self, fetcher: Fetcher, lane: Lane, robots: Robots, scope: Scope, guide: Guide, budget: int
+        self,
+        fetcher: Fetcher,
+        lane: Lane,
+        robots: Robots,
+        scope: Scope,
+        hooks: WalkHooks,
+        budget: int,
     ) -> None:
         self.pages: list[PageFacts] = []
         self.links: dict[int, tuple[str, ...]] = {}
@@ -85,7 +91,7 @@ class Walk:
         self._parsing = ParsingFetcher(fetcher, lane)
         self._robots = robots
         self._scope = scope
-        self._guide = guide
+        self._hooks = hooks
         self._budget = budget
         self._frontier = Frontier()
         self._window: deque[tuple[Pending[Measured], bool]] = deque()
@@ -124,7 +130,7 @@ class Walk:
         for link in page.links:
             url = self._known_links[link][1]
             if url and url != page.url and len(self.key_links) < _MOST_KEY_LINKS:
-                kind = self._guide.kind_of_url(url) or link.kind_hint
+                kind = self._hooks.kind_of_url(url) or link.kind_hint
                 if kind in KEY_KINDS and not link.nofollow:
                     self.key_links.setdefault(url, kind)
 
@@ -141,7 +147,7 @@ class Walk:
         while True:
             if not self._fill_window():
                 self._try_start_links(sitemap.result())
-                self._guide.on_lull()
+                self._hooks.on_lull()
             if not self._window:
                 break
             self._take_next()
@@ -170,10 +176,12 @@ class Walk:
         self._has_tried_start_links = True
 
     def _ask_for(self, url: str, *, is_page: bool) -> Pending[Measured]:
-        ask = Ask(self._fetcher.limits.inner_page_bytes, is_page=True, follow=self._may_read)
-        measure = self._guide.measure if is_page else lambda *_: None
+        options = FetchOptions(
+            self._fetcher.limits.inner_page_bytes, is_page=True, follow=self._may_read
+        )
+        measure = self._hooks.measure if is_page else lambda *_: None
         return self._spares.pop(url, None) or self._parsing.start(
-            url, ask, measure, keep_body=self._guide.needs_body(url)
+            url, options, measure, keep_body=self._hooks.needs_body(url)
         )
 
     def _learn_not_found_page(self, answer: Reply) -> None:
@@ -228,12 +236,12 @@ class Walk:
         self._missed_some |= is_page and reply.failure in _UNREAD
         if reply.failure is Failure.RATE_LIMITED:
             self.cut_short = self.cut_short or reply.failure
-        self._guide.on_reply(reply, page)
+        self._hooks.on_reply(reply, page)
         self._tell_progress()
 
     def _tell_progress(self) -> None:
         expected = min(self._budget, self._pages_in_hand() + len(self._frontier))
-        self._guide.on_progress(len(self.pages), expected)
+        self._hooks.on_progress(len(self.pages), expected)
 
     def _take(self, parsed: Parsed[Measured]) -> PageFacts | None:
         """Record a successful reply, and return the page if it is a new one."""
@@ -246,7 +254,7 @@ class Walk:
         page = parsed.result.page if parsed.result else None
         if page is None:
             reply.failure = why_no_page(reply, is_html=parsed.was_submitted)
-        target = signpost_target(page) if page else None
+        target = refresh_target(page) if page else None
         if target and target != reply.url:
             self._discover(target)
             self.ledger.note(replace(reply, url=target, redirects=reply.redirects + 1), content)
@@ -292,7 +300,7 @@ class Walk:
         if not self._scope.holds(url):
             return False
         if url not in self._frontier and url not in self._asked:
-            self._frontier.add(url, self._guide.kind_of_url(url) or hint, nofollow=nofollow)
+            self._frontier.add(url, self._hooks.kind_of_url(url) or hint, nofollow=nofollow)
         return True
 
     def _add_sitemap(self, sitemap: SitemapFacts) -> None:

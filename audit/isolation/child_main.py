@@ -5,8 +5,9 @@ import os
 import sys
 from pkgutil import resolve_name
 
-from audit.isolation.confinement import confine_child, enter_sandbox, limit_cpu
+from audit.isolation.confinement import confine_child, limit_cpu
 from audit.isolation.messages import REPLY_HEAD, Request, Status, encoded
+from audit.isolation.sandbox import enter_sandbox
 from audit.logs import without_messages
 
 # Parsing makes many objects and few cycles.

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self, TypeVar
 
-from audit.isolation.child import MEBIBYTE, ChildLimits, ChildStartError, Task, Worker
+from audit.isolation.child import MEBIBYTE, ChildLimits, ChildStartError
 from audit.isolation.messages import Request
+from audit.isolation.supervisor import Supervisor, Task
 
 T = TypeVar("T")
 
@@ -71,12 +72,12 @@ class Pool:
         self._lock = threading.Lock()
         self._lanes: list[Lane] = []
         brief = replace(limits, idle_seconds=_IDLE_SECONDS_OF_OTHERS)
-        self._workers = [
-            Worker(limits if number < _STANDING_CHILDREN else brief, warm_up, self._lock)
+        self._supervisors = [
+            Supervisor(limits if number < _STANDING_CHILDREN else brief, warm_up, self._lock)
             for number in range(size + spare)
         ]
-        self._threads: dict[Worker, threading.Thread] = {}
-        self._idle: set[Worker] = set()
+        self._threads: dict[Supervisor, threading.Thread] = {}
+        self._idle: set[Supervisor] = set()
         self._running = 0
         self._is_closed = False
         atexit.register(self.close)
@@ -87,14 +88,14 @@ class Pool:
     def start_early(self) -> None:
         """Start children in the background, one after another so as to leave a core to us."""
         with self._lock:
-            self._start_threads(self._workers[: min(_STANDING_CHILDREN, self._size)])
+            self._start_threads(self._supervisors[: min(_STANDING_CHILDREN, self._size)])
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
             lanes = list(self._lanes)
-            for worker in self._workers:
-                worker.stop()
+            for supervisor in self._supervisors:
+                supervisor.stop()
         for lane in lanes:
             self.close_lane(lane)
         for thread in list(self._threads.values()):
@@ -108,7 +109,7 @@ class Pool:
             if not lane.waiting:
                 self._lanes.append(lane)
             lane.waiting.append(task)
-            self._wake_a_worker()
+            self._wake_a_supervisor()
 
     def close_lane(self, lane: Lane) -> None:
         with self._lock:
@@ -125,46 +126,50 @@ class Pool:
             lanes = [lane for lane in lanes if not (lane.running or lane.is_slow)]
         return min(lanes, key=lambda lane: (lane.running, lane.seconds_used), default=None)
 
-    def _wake_a_worker(self) -> None:
+    def _wake_a_supervisor(self) -> None:
         if not self._next_lane():
             return
         # Always the first that is free, so that the last ones fall idle and end their children.
-        for number, worker in enumerate(self._workers):
-            if worker in self._idle:
-                self._idle.remove(worker)
-                worker.woken.notify()
+        for number, supervisor in enumerate(self._supervisors):
+            if supervisor in self._idle:
+                self._idle.remove(supervisor)
+                supervisor.woken.notify()
                 return
-            if worker not in self._threads:
-                # While there is room, a worker that is starting or between tasks will take this.
+            if supervisor not in self._threads:
+                # While there is room, one that is starting or between tasks will take this.
                 if number < self._size or self._running >= self._size:
-                    self._start_threads([worker])
+                    self._start_threads([supervisor])
                 return
 
-    def _start_threads(self, workers: list[Worker]) -> None:
+    def _start_threads(self, supervisors: list[Supervisor]) -> None:
         """The first now, and each of the others once the one before it has its child."""
-        if workers and workers[0] not in self._threads and not self._is_closed:
-            thread = threading.Thread(target=self._work, args=workers, name="child", daemon=True)
-            self._threads[workers[0]] = thread
+        if supervisors and supervisors[0] not in self._threads and not self._is_closed:
+            thread = threading.Thread(
+                target=self._work, args=supervisors, name="child", daemon=True
+            )
+            self._threads[supervisors[0]] = thread
             thread.start()
 
-    def _work(self, worker: Worker, *followers: Worker) -> None:
+    def _work(self, supervisor: Supervisor, *followers: Supervisor) -> None:
         # The first task tries again, and reports the failure.
         with suppress(ChildStartError):
-            worker.started_child()
+            supervisor.started_child()
         with self._lock:
             self._start_threads(list(followers))
         while not self._is_closed:
-            if not self._run_next(worker):
-                worker.close_child()
-        worker.close_child()
+            if not self._run_next(supervisor):
+                supervisor.close_child()
+        supervisor.close_child()
 
-    def _run_next(self, worker: Worker) -> bool:
+    def _run_next(self, supervisor: Supervisor) -> bool:
         """False if there was no task for a long time."""
         with self._lock:
             while not (lane := self._next_lane()):
-                self._idle.add(worker)
-                is_woken = not self._is_closed and worker.woken.wait(worker.limits.idle_seconds)
-                self._idle.discard(worker)
+                self._idle.add(supervisor)
+                is_woken = not self._is_closed and supervisor.woken.wait(
+                    supervisor.limits.idle_seconds
+                )
+                self._idle.discard(supervisor)
                 if not is_woken and not self._next_lane():
                     return False
             task = lane.waiting.popleft()
@@ -172,11 +177,11 @@ class Pool:
                 self._lanes.remove(lane)
             lane.running += 1
             self._running += 1
-            self._wake_a_worker()
+            self._wake_a_supervisor()
         began = time.monotonic()
         result, error = None, None
         try:
-            result = worker.run(task)
+            result = supervisor.run(task)
         except Exception as raised:
             # A traceback would keep the page's bytes alive.
             error = raised.with_traceback(None)

@@ -14,7 +14,7 @@ from audit.audits.running import run_audit
 from audit.audits.watches import start_due_audits
 from audit.db.database import as_a_job
 from audit.db.tables import TaskState, now
-from audit.isolation.confinement import return_free_memory
+from audit.isolation.heap import return_free_memory
 from audit.logs import log_failure
 from audit.service import Service
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, wait
 from itertools import islice
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.ledger import Ledger
 from audit.crawl.reply import HTML_TYPES, Reply
 from audit.crawl.robots import Robots
@@ -51,10 +51,10 @@ class FileProber:
     def _ask_about(self, pages: Iterable[PageFacts], most: int) -> None:
         used = dict.fromkeys(url for page in pages for url in page.files)
         own = ((url, spelt) for url in used if (spelt := normalise(url)) and self._may_ask(spelt))
-        ask = Ask(0, follow=self._may_ask, headers_only=True)
+        options = FetchOptions(0, follow=self._may_ask, headers_only=True)
         for url, spelt in islice(own, most):
             if url not in self._asked:
-                self._asked[url] = self._fetcher.start(spelt, ask)
+                self._asked[url] = self._fetcher.start(spelt, options)
 
     def _may_ask(self, url: str) -> bool:
         host = bare_host(self._start.url)

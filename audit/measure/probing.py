@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.ledger import Ledger
 from audit.crawl.reply import Reply, looks_like_html
 from audit.crawl.robots import Robots
@@ -49,16 +49,18 @@ class Prober:
         self._llms_txt = self._if_allowed(f"{folder}llms.txt", fetcher.limits.llms_txt_bytes)
         self._other_scheme = self._other_host = None
         if has_public_name(start.url):
-            self._other_scheme = fetcher.start(with_other_scheme(start.url), Ask(0))
+            self._other_scheme = fetcher.start(with_other_scheme(start.url), FetchOptions(0))
             # A subdomain has no reason to answer under "www." too.
             if scope.folder == "/" and (scope.host.count(".") == 1 or "//www." in folder):
-                self._other_host = fetcher.start(with_other_host(start.url), Ask(0))
+                self._other_host = fetcher.start(with_other_host(start.url), FetchOptions(0))
 
     def pose_as_crawler(self) -> None:
         """Called late, since a firewall may shut out an address that borrows a crawler's name."""
         if self._as_crawler is None and self._robots.allows(self._start.url, _POSING_AS):
-            ask = Ask(self._fetcher.limits.page_bytes, is_page=True, posing_as=_POSING_AS)
-            self._as_crawler = self._fetcher.start(self._start.url, ask)
+            options = FetchOptions(
+                self._fetcher.limits.page_bytes, is_page=True, posing_as=_POSING_AS
+            )
+            self._as_crawler = self._fetcher.start(self._start.url, options)
 
     def llms_txt(self, ledger: Ledger) -> LlmsTxt:
         if self._llms_txt is None:
@@ -91,7 +93,7 @@ class Prober:
     ) -> Future[Reply] | None:
         if not self._robots.allows(url):
             return None
-        return self._fetcher.start(url, Ask(most_bytes, is_page, self._may_follow))
+        return self._fetcher.start(url, FetchOptions(most_bytes, is_page, self._may_follow))
 
     def _may_follow(self, url: str) -> bool:
         return not self._scope.holds(url) or self._robots.allows(url)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.reply import Reply
 from audit.crawl.robots import Robots
 from audit.crawl.urls import bare_host, normalise, origin, split
@@ -64,7 +64,9 @@ class PageViewer:
     def _fetch(self, url: str | None) -> bytes:
         if url is None or not self._may_read(url):
             return b""
-        reply = self._fetcher.get(url, Ask(self._fetcher.limits.sheet_bytes, follow=self._may_read))
+        reply = self._fetcher.get(
+            url, FetchOptions(self._fetcher.limits.sheet_bytes, follow=self._may_read)
+        )
         return reply.body if reply.ok and not reply.is_html else b""
 
     def _may_read(self, url: str) -> bool:

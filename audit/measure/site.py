@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.guard import Guard
 from audit.crawl.ledger import Ledger
 from audit.crawl.limits import LIMITS, Limits
@@ -17,8 +17,8 @@ from audit.crawl.robots import Robots, ask_for_robots
 from audit.crawl.sitemaps import SitemapReader
 from audit.crawl.typed_url import parse_typed_url
 from audit.crawl.urls import Scope, bare_host, normalise, origin
-from audit.crawl.walk import Guide, Walk, signpost_target
-from audit.isolation.confinement import return_free_memory
+from audit.crawl.walk import Walk, WalkHooks, refresh_target
+from audit.isolation.heap import return_free_memory
 from audit.isolation.pool import PARSERS, Lane
 from audit.measure.files import FileProber, number_insecure_urls
 from audit.measure.in_child import measure_start_page, submit_page
@@ -94,7 +94,7 @@ def measure_site(
                 prober.pose_as_crawler()
 
         progress = on_progress or (lambda *_: None)
-        guide = Guide(
+        hooks = WalkHooks(
             submit_page,
             sampler.awaits,
             kind_of_url,
@@ -102,7 +102,7 @@ def measure_site(
             progress,
             on_lull,
         )
-        walk = Walk(fetcher, lane, robots, scope, guide, pages)
+        walk = Walk(fetcher, lane, robots, scope, hooks, pages)
         walk.begin(start, home)
         sampler.begin(start, home, {u: k for u, k in walk.key_links.items() if robots.allows(u)})
         walk.run(sitemap, prober.made_up)
@@ -154,13 +154,15 @@ def _enter(url: str, fetcher: Fetcher, lane: Lane, *, as_guest: bool = False) ->
     reply, robots = open_as_guest(typed, fetcher, lane) if as_guest else open_site(typed, fetcher)
     first, page = reply, measure_start_page(lane, reply)
     for _ in range(_MOST_REFRESHES):
-        if not (page and (target := signpost_target(page))):
+        if not (page and (target := refresh_target(page))):
             break
         if as_guest and owner_key(target) != owner_key(typed):
             page, reply.failure = None, Failure.BAD_REDIRECT
             break
-        ask = Ask(fetcher.limits.page_bytes, is_page=True, is_vital=True)
-        onward = open_as_guest(target, fetcher, lane)[0] if as_guest else fetcher.get(target, ask)
+        options = FetchOptions(fetcher.limits.page_bytes, is_page=True, is_vital=True)
+        onward = (
+            open_as_guest(target, fetcher, lane)[0] if as_guest else fetcher.get(target, options)
+        )
         if not (onward_page := measure_start_page(lane, onward)):
             break
         onward.asked, onward.redirects = first.asked, reply.redirects + onward.redirects + 1

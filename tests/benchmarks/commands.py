@@ -13,7 +13,7 @@ from statistics import median
 from audit.admin.site_list import ListedSite
 from audit.cli.batch import audit_all
 from audit.cli.options import wording_in
-from audit.cli.run import Outputs, write_all
+from audit.cli.outputs import Outputs, write_all
 from audit.crawl.guard import Guard
 from audit.measure.site import measure_site
 from audit.report.brand import Brand

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from audit.crawl import parsing
-from audit.crawl.limits import Backlog
+from audit.crawl.backlog import Backlog
 from tests.support.web import crawl, page, paths, urlset
 
 

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from audit.crawl import bot_auth
 from audit.crawl.bot_auth import BotSigner
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.guard import Guard
 from tests.support.sites import serving
 from tests.support.web import redirect
@@ -81,7 +81,7 @@ def test_each_hop_of_a_redirect_is_signed_for_its_own_host():
         serving(verifying(redirect(new.origin))) as old,
         Fetcher(Guard([ip_network("127.0.0.0/8")], signer=SIGNER)) as fetcher,
     ):
-        assert fetcher.get(f"{old.origin}/", Ask(100)).ok
+        assert fetcher.get(f"{old.origin}/", FetchOptions(100)).ok
     assert verified == [old.origin, new.origin]
 
 

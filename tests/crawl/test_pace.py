@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from audit.crawl import pace
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.limits import LIMITS
 from audit.schema.site import Failure
 from tests.support.sites import serving
 from tests.support.web import LOOPBACK, QUICK, crawl, page, paths, text
 
-ASK = Ask(1000)
+OPTIONS = FetchOptions(1000)
 LINKS = [f"/p{n}" for n in range(20)]
 
 
@@ -39,16 +39,16 @@ def test_after_a_429_one_connection_is_used_and_other_hosts_keep_six():
         serving({"*": lambda _: str(together.wait())}) as other,
         Fetcher(LOOPBACK, QUICK) as fetcher,
     ):
-        assert fetcher.get(f"{site.origin}/", ASK).failure is Failure.RATE_LIMITED
+        assert fetcher.get(f"{site.origin}/", OPTIONS).failure is Failure.RATE_LIMITED
         for origin in (site.origin, other.origin):
-            replies = [fetcher.start(origin + link, ASK) for link in LINKS[:6]]
+            replies = [fetcher.start(origin + link, OPTIONS) for link in LINKS[:6]]
             assert all(reply.result().ok for reply in replies)
     assert len(ports) == 1
 
 
 def test_a_host_that_keeps_refusing_is_left_alone():
     with serving({"*": text("", 429)}) as site, Fetcher(LOOPBACK, QUICK) as fetcher:
-        failures = {fetcher.get(site.origin + link, ASK).failure for link in LINKS}
+        failures = {fetcher.get(site.origin + link, OPTIONS).failure for link in LINKS}
     assert (failures, set(site.requests)) == ({Failure.RATE_LIMITED}, set(LINKS[:3]))
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from audit.crawl import fetch, transport
-from audit.crawl.fetch import Ask, Fetcher
+from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.limits import LIMITS
 from tests.support.sites import Reply, serving
 from tests.support.web import LOOPBACK, crawl, page, paths, redirect
@@ -52,6 +52,8 @@ def test_a_dead_first_ip_is_waited_for_once_and_not_timed(monkeypatch):
         for first in ("/", "/a"):
             waits.clear()
             with Fetcher(LOOPBACK, limits) as fetcher:
-                replies = [fetcher.get(origin + path, Ask(9999)) for path in (first, "/b", "/c")]
+                replies = [
+                    fetcher.get(origin + path, FetchOptions(9999)) for path in (first, "/b", "/c")
+                ]
             assert waits == [WAIT]
             assert all(reply.ok and reply.seconds < WAIT for reply in replies)

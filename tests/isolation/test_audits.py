@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from audit.crawl.limits import BACKLOG
+from audit.crawl.backlog import BACKLOG
 from audit.isolation.child import Child
 from audit.isolation.messages import encoded
 from audit.isolation.replies import json_as

@@ -11,9 +11,9 @@ import pytest
 
 from audit.isolation import pool as scheduling
 from audit.isolation.child import MEBIBYTE, ChildLimits, ChildStartError, Fault, TaskError
-from audit.isolation.confinement import landlock_version
 from audit.isolation.pool import Pool
 from audit.isolation.replies import json_as
+from audit.isolation.sandbox import landlock_version
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="some limits are Linux's alone")
 
