@@ -2,8 +2,8 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN grep == requirements.txt > pins.txt \
-    && python -m venv /opt/siteaudit \
-    && /opt/siteaudit/bin/pip install --no-cache-dir --constraint pins.txt ".[pdf]"
+    && python -m venv --without-pip /opt/siteaudit \
+    && pip --python /opt/siteaudit/bin/python install --no-cache-dir --constraint pins.txt ".[pdf]"
 
 FROM python:3.11-slim-bookworm
 # For PDF reports.

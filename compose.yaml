@@ -5,6 +5,8 @@ services:
     env_file: .env
     environment:
       SITEAUDIT_DATABASE_URL: postgresql://siteaudit:${POSTGRES_PASSWORD:?set it in .env}@database/siteaudit
+      # Your proxy's connections arrive from Docker's gateway, which is not loopback.
+      SITEAUDIT_TRUSTED_PROXIES: ${SITEAUDIT_TRUSTED_PROXIES:-1}
     # For a proxy on this machine. Docker would open any other address past the firewall.
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["state:/var/lib/siteaudit"]
