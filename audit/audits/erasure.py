@@ -36,6 +36,7 @@ from audit.site import keys_of, owner_key, site_name
 
 TASKS_KEPT = timedelta(days=7)
 _BATCH = 500
+_OLDEST_FIRST = select(Request).order_by(col(Request.created_at))
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def plan_erasure(service: Service, typed: str) -> Erasure:
         ]
         if not (contact and contact.email):
             return Erasure(prospects=prospects)
-        theirs = session.exec(select(Request).filter_by(contact_id=contact.id)).all()
+        theirs = session.exec(_OLDEST_FIRST.filter_by(contact_id=contact.id)).all()
         return Erasure(requests=theirs, contact=contact, prospects=prospects)
 
 
@@ -145,8 +146,9 @@ def _about_site(session: Session, url: str) -> Erasure:
             select(table).where(alike, col(table.audit_id).not_in(ids))
         )
         urls += (row for row in rows if key in keys_of(row.url))
-    audits = session.exec(select(Audit).where(col(Audit.id).in_(ids))).all()
-    requests = session.exec(select(Request).where(col(Request.audit_id).in_(ids))).all()
+    of_it = select(Audit).where(col(Audit.id).in_(ids)).order_by(col(Audit.created_at))
+    audits = session.exec(of_it).all()
+    requests = session.exec(_OLDEST_FIRST.where(col(Request.audit_id).in_(ids))).all()
     # These include the sites that redirect to it.
     site_ids = {audit.site_id for audit in audits} | {request.site_id for request in requests}
     watched = session.exec(select(Watch, Site).join(Site, col(Site.id) == Watch.site_id))
