@@ -20,6 +20,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from audit.catalog_validation import problems_in
 from audit.providers import OPENAI, PROVIDERS
 from audit.schema.rivals import MOST_RIVALS
 from audit.wording import Catalog
@@ -207,12 +208,9 @@ class Settings(_ProviderSettings):
 
 def open_catalog(settings: Settings) -> Catalog:
     """Raises SettingsError if the operator's wording would break a page."""
-    if folder := settings.catalog_dir:
-        # Most installations have no such folder, and need not load this.
-        from audit.catalog_validation import problems_in
-
-        if problems := problems_in(folder):
-            raise SettingsError("\n".join(problems))
+    folder = settings.catalog_dir
+    if folder and (problems := problems_in(folder)):
+        raise SettingsError("\n".join(problems))
     catalog = Catalog(folder)
     if settings.operator_language not in catalog.languages:
         raise SettingsError(f"SITEAUDIT_OPERATOR_LANGUAGE: choose {' or '.join(catalog.languages)}")

@@ -1,4 +1,4 @@
-"""Runs an audit as a job that outlasts crashes and outages, and pays for nothing twice.
+"""Runs an audit as a job that outlasts crashes and outages, and repeats no finished step.
 
 A step's result is stored with its trail and its cost, in one write that is retried until it
 holds. These rows, unlike the job engine's own records, are in every backup and go with an erasure.

@@ -14,6 +14,8 @@ from audit.web.reports import pdf_download, readable, request_at
 blueprint = Blueprint("details", __name__, url_prefix="/r/<link>")
 
 
+# The first release's address for it, which owners may have kept.
+@blueprint.get("/fixes")
 @blueprint.get("/details")
 def as_page(link: str) -> str:
     details = _opened(link)

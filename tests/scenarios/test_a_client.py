@@ -11,7 +11,7 @@ from audit.audits.budget import spent_today
 from audit.db.tables import Audit, ClientRun
 from tests.support.models import COMPETITORS, recommending, stand_in
 from tests.support.plumber import PLUMBER_SITE, page
-from tests.support.processes import PATIENCE, eventually, running, server
+from tests.support.processes import PATIENCE, Visitor, csrf_token, eventually, running, server
 from tests.support.service import PASSWORD, Harness
 from tests.support.sites import serving
 
@@ -85,3 +85,16 @@ def test_a_clients_charts_follow_its_scheduled_audits(chromium):
     )
     with harness.database.read() as session:
         assert (len(harness.rows(Audit)), spent_today(session)) == (3, 0)
+
+
+def test_the_real_server_takes_a_large_upload_from_the_admin_alone():
+    access.set_password(Harness().service, PASSWORD)
+    sheet = "url,notes\n" + f"http://127.0.0.1:8901/,{'a' * 1000}\n" * 1000
+    with server("--no-worker") as web:
+        admin, statuses = Visitor(web.origin), []
+        for _ in range(2):
+            token = {"csrf_token": csrf_token(admin.get(f"{web.origin}/admin/prospects").text)}
+            reply = admin.post(f"{web.origin}/admin/prospects", token, files={"file": sheet})
+            statuses.append(reply.status_code)
+            admin.send_form("/admin/sign-in", password=PASSWORD)
+    assert statuses == [413, 200]

@@ -44,6 +44,7 @@ def test_the_mailed_link_gives_any_browser_the_owners_tools_once_confirmed(harne
     harness.confirmed()
     assert "Run a fresh audit" in phone.read(mailed)
     assert phone.get(f"/r/{link}/details").status_code == 200
+    assert phone.get(f"/r/{link}/fixes").status_code == 200
     again = harness.finish(phone.post(f"/r/{link}/again").location, good_report())
     assert phone.comparison(again)["fixed"]
     assert "Run a fresh audit" not in harness.browser().read(f"/r/{link}")
