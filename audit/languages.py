@@ -41,7 +41,7 @@ def _codes() -> dict[str, str]:
 
 @cache
 def _countries() -> frozenset[str]:
-    return frozenset(code for row in rows("country_codes") for code in row)
+    return frozenset(code for code, *_ in rows("country_codes"))
 
 
 def language_name(code: str) -> str | None:

@@ -1,6 +1,7 @@
 """Rebuilds data/towns/towns.zip. See data/towns/README.md for what it needs."""
 
 import json
+import math
 import re
 import sys
 import unicodedata
@@ -21,11 +22,14 @@ from audit.profile.gazetteer import ID_BLOCKS, Area, Position, has_id, place_key
 FOLDER = Path(__file__).parent.parent / "data" / "towns"
 SMALLEST_TOWN = 1000
 SMALLEST_TOWN_WITH_ALIASES = 100_000
+SMALLEST_TOWN_ON_A_MAP = 5000
 LINES_PER_BLOCK = 1000
 # Where people say which county or département they are in, even when no namesake makes them.
 COUNTRIES_WITH_DISTRICTS = {"FR", "GB", "IE", "BE", "IT", "ES"}
 # Where people also know it by its code: "Meudon (92)", "Monza (MB)".
 COUNTRIES_WITH_DISTRICT_CODES = {"FR", "IT"}
+# Elsewhere these come from scholarly transliteration: nobody types "Kalyān".
+MACRONS, WRITTEN_WITH_MACRONS = str.maketrans("āēīōūĀĒĪŌŪ", "aeiouAEIOU"), {"LT", "LV", "NZ"}
 SAME_TOWN_KILOMETRES = 3
 OFFICIAL_WORDS = re.compile(
     r"^(?:(?:Royal |Metropolitan |City and )?(?:Borough|City|County|District|State|Province) of"
@@ -120,7 +124,9 @@ def read_places(divisions: Divisions) -> Iterator[Place]:
         if (label in seen and not has_id(town_id)) or not place_key(listed):
             continue
         seen.add(label)
-        name = french_name = listed
+        name = french_name = (
+            listed if country in WRITTEN_WITH_MACRONS else listed.translate(MACRONS)
+        )
         if (country, listed) in unused_names:
             unused_names.remove((country, listed))
             name, french_name = USUAL["towns"][country][listed]
@@ -187,6 +193,14 @@ def members(places: list[Place]) -> Iterator[tuple[str, list[str]]]:
                 ids[int(town_id) % ID_BLOCKS].append((int(town_id) // ID_BLOCKS, number))
     for remainder, entries in sorted(ids.items()):
         yield f"ids/{remainder}", [f"{rest}\t{number}" for rest, number in sorted(entries)]
+
+    by_latitude = defaultdict(list)
+    for place in sorted(places, key=lambda each: each.position.longitude):
+        if place.population >= SMALLEST_TOWN_ON_A_MAP:
+            north, east = (round(degrees * 100) for degrees in place.position)
+            line = f"{place.id} {north} {east} {place.population // 1000}"
+            by_latitude[math.floor(place.position.latitude)].append(line)
+    yield from ((f"latitudes/{degree}", lines) for degree, lines in sorted(by_latitude.items()))
 
 
 def lines_of(place: Place, area: int) -> Iterator[str]:

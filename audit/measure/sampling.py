@@ -155,13 +155,19 @@ def _sample(texts: list[SamplePage], pages: list[PageFacts]) -> Sample:
     return Sample(
         pages=tuple(texts),
         schema_types=tuple(sorted({name for page in pages for name in page.schema_types})),
-        # Many a site keeps its theme's language tag.
-        language=pages[0].main_text.language or pages[0].language,
+        language=_language(pages[0]),
         country=_country(pages),
         locality=addressed.locality,
         postal_area=addressed.postal_area,
         description=pages[0].description,
+        map_url=next((page.map_url for page in pages if page.map_url), ""),
     )
+
+
+def _language(start: PageFacts) -> str | None:
+    """Many a site keeps its theme's language tag, and some keep its Latin sample text."""
+    written = start.main_text.language
+    return written if written and written != "la" else start.language
 
 
 def _country(pages: list[PageFacts]) -> str | None:

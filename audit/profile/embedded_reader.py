@@ -8,15 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from audit.logs import log, log_failure
-from audit.profile.country_clues import countries_served, country_in
+from audit.profile.country_clues import countries_served
 from audit.profile.encoder import Encoder, Meanings
 from audit.profile.lexicon import Lexicon, Manner, lexicon_for
 from audit.profile.ranking import Evidence, Verdict, judge
-from audit.profile.regions import region_in
 from audit.profile.services import services_in, services_of
 from audit.profile.town_clues import OPENING
 from audit.profile.trades import Trade, TradeKind, known_trades, qualities_in, trades, traits_of
-from audit.profile.whereabouts import town_in
+from audit.profile.whereabouts import Whereabouts, whereabouts
 from audit.schema.profile import (
     Audience,
     Coverage,
@@ -146,14 +145,17 @@ class EmbeddedReader:
     def _profile(self, sample: Sample, owners_trade: str | None) -> Profile:
         text, lexicon = self._text_of(sample)
         meanings = self._meanings_in(lexicon)
-        everything = _about_its_place(sample)
         title = sample.pages[0].text.partition("\n")[0] if text else ""
+        serves_afar = lexicon.serves_afar(text) or bool(countries_served(text))
+        place = whereabouts(_about_its_place(sample), sample, lexicon.language, serves_afar)
+        town_name = place.town.name(lexicon.language) if place.town else None
         evidence = Evidence(
             schema_types=sample.schema_types,
             trade_keywords=lexicon.trades.scores(text),
             borne_out=lexicon.trades.borne_out(text),
             title_heads=lexicon.trades.heads(title),
             title_keywords=lexicon.trades.scores(title),
+            title_names_its_town=town_name is not None and town_name in title,
             sector_keywords=lexicon.sectors.scores(text),
             nearness=meanings.nearness(passages(text)) if meanings and text else None,
             manners=lexicon.manners(text, title),
@@ -163,18 +165,11 @@ class EmbeddedReader:
         else:
             verdict = judge(self._trades, evidence)
         main = next(iter(verdict.trades), None)
-        country = country_in(everything, sample.country)
-        town = town_in(everything, country, lexicon.language, sample.locality, sample.postal_area)
         is_remote = main is not None and "remote" in traits_of(main, self._catalog)
-        is_distant = is_remote or lexicon.serves_afar(text) or bool(countries_served(text))
-        country = town.country if town else country
         # A firm that works anywhere has an office somewhere, and is local only if it opens with it.
-        works_anywhere = is_remote or (is_distant and main and main.kind is TradeKind.B2B)
-        if town and works_anywhere and town.name(lexicon.language) not in text[:OPENING]:
-            town = None
-        area = None
-        if not (town or is_distant):
-            area = region_in(everything, country, lexicon.language, sample.postal_area)
+        works_anywhere = is_remote or (serves_afar and main and main.kind is TradeKind.B2B)
+        if works_anywhere and not (town_name and town_name in text[:OPENING]):
+            place = Whereabouts(place.country)
         is_shop = main is not None and main.kind is TradeKind.SHOP
         ships = is_shop and evidence.manners[Manner.ORDERS] > 0
         return Profile(
@@ -182,11 +177,11 @@ class EmbeddedReader:
             trades=tuple(trade.key for trade in verdict.trades),
             qualities=qualities_in(text, self._catalog, verdict.sector),
             audience=_AUDIENCES.get(main.kind, Audience.CONSUMERS) if main else None,
-            reach=_reach(main, bool(town or area), is_distant or ships) if main else None,
+            reach=_reach(main, place, is_remote or serves_afar or ships) if main else None,
             language=lexicon.language if lexicon.is_language_of(text) else sample.language,
-            country=area.country if area else country,
-            town=town.id if town else None,
-            region=area.key if area else None,
+            country=place.country,
+            town=place.town.id if place.town else None,
+            region=place.region.key if place.region else None,
             read_by=ReaderKind.EMBEDDED if meanings else ReaderKind.KEYWORDS,
         )
 
@@ -205,7 +200,8 @@ class EmbeddedReader:
             return self._meanings.get(lexicon)
 
 
-def _reach(trade: Trade, has_place: bool, is_distant: bool) -> Reach | None:
+def _reach(trade: Trade, place: Whereabouts, is_distant: bool) -> Reach | None:
+    has_place = bool(place.town or place.region)
     match trade.kind:
         case TradeKind.SOFTWARE:
             return Reach.WORLDWIDE

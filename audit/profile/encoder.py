@@ -45,6 +45,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # Audits already run side by side, and an idle pool of threads would spin.
         options.intra_op_num_threads = 1
+        # Its pool of memory grows with each audit that reads at the same time, and never shrinks.
+        options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
 
     def encode(self, text: str) -> Vector:

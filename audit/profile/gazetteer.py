@@ -7,7 +7,8 @@ block starts. `ids/NN` lead from an id to its block. A line of `names` is one of
     key, "=" and an id: that town's French name, or its name in GeoNames
     key, id: an alias
 
-Latitude and longitude are in tenths of a degree.
+Latitude and longitude are in tenths of a degree. `latitudes/N` list the larger towns from that
+degree north: id, latitude and longitude in hundredths, and thousands of people.
 """
 
 import math
@@ -92,6 +93,15 @@ def rows_starting(prefix: str) -> Iterator[Row]:
             yield _row(fields)
         elif fields[0].startswith("=") and (aliased := row(int(fields[0][1:]))):
             yield aliased
+
+
+def larger_towns_near(latitude: float) -> Iterator[tuple[int, Position, int]]:
+    """The id, position and population of those that are half a degree north or south, or nearer."""
+    for degree in (math.floor(latitude - 0.5), math.floor(latitude + 0.5)):
+        if (name := f"latitudes/{degree}") in _archive().namelist():
+            for line in _member(name).strip().splitlines():
+                town_id, north, east, thousands = map(int, line.split())
+                yield town_id, Position(north / 100, east / 100), thousands * 1000
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 from audit.names import words_of
 from audit.profile.market import Market, market_of
@@ -130,6 +130,9 @@ def filled(template: str, subject: Subject, wording: Wording) -> str:
     if subject.quality:
         noun = noun.qualified(subject.quality.phrase(language))
     noun = noun.reworded(local(noun.text))
+    if service and _openings(noun.text) & _openings(local(service.label(wording))):
+        # Nobody searches for "DJ wedding DJ".
+        template = template.replace("{trade} {bare_service}", "{bare_service}")
     indefinite = wording.raw("questions.grammar.a")
     sentence = local(template).format(
         trade=noun.text,
@@ -146,7 +149,12 @@ def filled(template: str, subject: Subject, wording: Wording) -> str:
     return sentence.replace(" \0", "")
 
 
-@lru_cache(maxsize=64)
+def _openings(text: str) -> set[str]:
+    """The same for "caterer" and "catering", and without words such as "de"."""
+    words = words_of(text)
+    return {word[:5] for word in words if len(word) > 2 or word == words[0]}
+
+
 def _vocabulary(catalog: Catalog, language: str, country: str | None) -> Mapping[str, str]:
     markets = catalog.section("vocabulary").values()
     tables = (each.get(language, {}) for each in markets if country in each["countries"])

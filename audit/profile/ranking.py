@@ -53,6 +53,7 @@ class Evidence:
     borne_out: Collection[int]
     title_heads: Vector
     title_keywords: Vector
+    title_names_its_town: bool
     sector_keywords: Vector
     nearness: Vector | None
     manners: Mapping[Manner, int]
@@ -112,6 +113,8 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
     nearness = ASSUMED_NEARNESS * mentioned if evidence.nearness is None else evidence.nearness
     by_sector = dict(zip(Sector, evidence.sector_keywords, strict=True))
     by_kind = {kind: _manner(kind, evidence.manners) for kind in TradeKind}
+    # "Kayak Memphis Tours" is a place to go, and no tour operator for the whole country.
+    by_kind[TradeKind.ONLINE] -= TITLE_SHARE * evidence.title_names_its_town
     scores = (
         NEARNESS_SHARE * nearness
         + MENTION_SHARE * mentioned

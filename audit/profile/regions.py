@@ -10,7 +10,8 @@ from audit.datafiles import table
 from audit.names import words_of
 from audit.profile.gazetteer import place_key
 
-# A name alone may be a person's or a river's. In the title, or after "in", it is a place.
+# A name alone may be a person's or a river's. In the title, after "in" or on a line of its own
+# it is a place.
 _PLAIN_MENTION, _CLEAR_MENTION = 1, 3
 _MOST_PLAIN_MENTIONS = 3
 _LONGEST_NAME = 5
@@ -18,10 +19,13 @@ _LEADS = frozenset(
     {"in", "across", "throughout", "serving", "covering", "around", "en", "dans", "sur", "tout"}
 )
 _ARTICLES = frozenset({"the", "le", "la", "les", "l", "all", "of", "toute"})
-# "Kent Street" and "rue de Normandie" are somewhere else.
-_STREETS_AFTER = frozenset({"street", "st", "road", "rd", "avenue", "ave", "drive", "way", "lane"})
+# "Kent Street", "rue de Normandie" and the Ohio River are somewhere else.
+_STREETS_AFTER = frozenset({"street", "st", "road", "rd", "avenue", "ave", "way", "lane", "river"})
 _STREETS_BEFORE = frozenset({"rue", "avenue", "boulevard", "route", "place", "quai", "chemin"})
-_FRENCH_POSTCODE = r"(?<![\d.,€])\b(\d{5}) [A-ZÀ-Ý][^\W\d]|\((\d\d|\d{5})\)"
+# Before a town's name, or in brackets after it. A year is no postcode.
+_POSTCODE = r"(?<![\d.,€])\b(?!(?:19[5-9]|20[0-3])\d\b)(\d{4,5}) [A-ZÀ-Ý][^\W\d]|\((\d\d|\d{5})\)"
+_POSTCODE_LENGTHS = {"FR": (2, 5), "BE": (4,), "CH": (4,)}
+_OVERSEAS = ("GF", "GP", "MQ", "RE")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +84,12 @@ def region_in(
     clear: Counter[Region] = Counter()
     for number, line in enumerate(dict.fromkeys(text.splitlines())):
         for found, follows_in in _mentions(line):
-            (clear if follows_in or number == 0 else plain)[found] += 1
+            stands_alone = country == found.country and region_named(line, country) is found
+            (clear if follows_in or stands_alone or number == 0 else plain)[found] += 1
     clear.update(found for found, _ in _mentions(declared or ""))
-    if language == "fr" or country == "FR":
-        codes = {"".join(found) for found in re.findall(_FRENCH_POSTCODE, text)}
-        codes.update(re.findall(r"\b\d{5}\b", declared or ""))
-        clear.update(r for r in regions().values() if any(c.startswith(r.postcodes) for c in codes))
+    clear.update(
+        _by_postcode(text, declared or "", country or ("FR" if language == "fr" else None))
+    )
     scores = {
         each: _CLEAR_MENTION * clear[each] + _PLAIN_MENTION * min(plain[each], _MOST_PLAIN_MENTIONS)
         for each in (*clear, *plain)
@@ -93,6 +97,17 @@ def region_in(
     }
     credible = (each for each, score in scores.items() if score >= _CLEAR_MENTION)
     return min(credible, key=lambda each: (each.is_wide, -scores[each]), default=None)
+
+
+def _by_postcode(text: str, declared: str, country: str | None) -> list[Region]:
+    written = [*map("".join, re.findall(_POSTCODE, text)), *re.findall(r"\d+", declared)]
+    lengths = _POSTCODE_LENGTHS.get("FR" if country in _OVERSEAS else country or "", ())
+    codes = {code for code in written if len(code) in lengths}
+    return [
+        each
+        for each in regions().values()
+        if _may_be_in(each, country) and any(code.startswith(each.postcodes) for code in codes)
+    ]
 
 
 def _mentions(line: str) -> list[tuple[Region, bool]]:
@@ -118,7 +133,7 @@ def _mentions(line: str) -> list[tuple[Region, bool]]:
 
 
 def _may_be_in(found: Region, country: str | None) -> bool:
-    return country in (None, found.country) or (country == "FR" and bool(found.postcodes))
+    return country in (None, found.country) or (country == "FR" and found.country in _OVERSEAS)
 
 
 @cache

@@ -63,7 +63,15 @@ def picked_services(profile: Profile, catalog: Catalog) -> list[Service]:
 def services_in(text: str, offered: Sequence[Service], wording: Wording) -> tuple[str, ...]:
     """Those that the text mentions most, in the order in which they were given."""
     index = _Index(text, wording)
-    mentions = {each.key: index.mentions(each.phrases(wording.language)) for each in offered}
+    whole = {each.key: index.lines_with(each.phrases(wording.language)) for each in offered}
+    # "Gutter repair" says nothing of gutter replacement, and a bare "gutter" goes to one of them.
+    taken: set[int] = set().union(*whole.values())
+    mentions = {}
+    for each in offered:
+        partial = index.lines_with(each.phrases(wording.language), in_part=True) - taken
+        taken |= partial
+        in_part = min(PARTIAL_MENTION * len(partial), ENOUGH_MENTIONS)
+        mentions[each.key] = len(whole[each.key]) + in_part
     enough = [key for key, count in mentions.items() if count >= ENOUGH_MENTIONS]
     most = sorted(enough, key=mentions.__getitem__, reverse=True)[:MOST_SERVICES]
     return tuple(key for key in enough if key in most)
@@ -82,14 +90,11 @@ class _Index:
                 if not is_denied(words, at):
                     self._places[_root(word)].append((number, at))
 
-    def mentions(self, phrases: Iterable[str]) -> float:
-        """Each line counts once."""
-        whole: set[int] = set()
-        partial: set[int] = set()
-        for roots in map(self._roots, phrases):
-            whole |= self._lines_with(roots)
-            partial |= self._lines_with([root for root in roots if root not in self._vague])
-        return len(whole) + min(PARTIAL_MENTION * len(partial - whole), ENOUGH_MENTIONS)
+    def lines_with(self, phrases: Iterable[str], *, in_part: bool = False) -> set[int]:
+        """`in_part` is without their vague words."""
+        skipped = self._vague if in_part else frozenset()
+        kept = ([root for root in self._roots(each) if root not in skipped] for each in phrases)
+        return {line for roots in kept for line in self._lines_with(roots)}
 
     def _lines_with(self, roots: Sequence[str]) -> set[int]:
         if not roots:

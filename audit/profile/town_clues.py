@@ -34,6 +34,7 @@ _WITH_STATE = (
     rf"{_GAP}(?:\d{{4,5}}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
 _WITHOUT_COMMAS = rf"(?<!, )(?P<name>{_NAME})(?<![A-Z]) \d{{5}}\b"
+_POSTCODE_LAST = rf"(?P<name>{_NAME}),? (?P<code>\d{{5}})(?=[,.\n]|$)"
 _POSTCODE_IN_BRACKETS = rf"(?P<name>{_NAME}) \((?P<code>\d\d)(?:\d{{3}})?\)"
 # Looks ahead, as in "High Street, Leeds, England" each name may be the town or the area.
 _WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))"
@@ -49,6 +50,7 @@ _PREPOSITIONS = {
 _AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
 _AROUND_IT = (
     rf"(?P<name>{_NAME})(?:[- ](?i:based)|(?: metro)? area| (?:and|&) (?i:(?:the )?surround)"
+    r"| ’s (?i:best|premier|trusted|leading|award|top|local|favou?rite|finest|first|oldest|most)"
     r"| (?:et|&) (?:ses |les |sa |son )?(?:alentours|environs|région|agglo|périphérie))"
 )
 _BASED_IN = (
@@ -75,7 +77,7 @@ class Clue(NamedTuple):
     names: tuple[str, ...]
     spot: Spot
     area: str | None = None
-    # Only where it stands before the town, as it does on the Continent.
+    # Only those of the Continent, which mostly stand before the town.
     postcode: str = ""
     # Any two words may stand either side of a comma, so it counts only if the area holds the town.
     needs_area: bool = False
@@ -90,8 +92,8 @@ class Clue(NamedTuple):
 def clues_in(text: str, language: str | None) -> Counter[Clue]:
     """Each clue with its weight."""
     text = re.sub(r"[^\S\n]+", " ", text).replace("D.C.", "DC")
-    # What follows "Adelaide’s" is no part of the name.
-    text = re.sub(r"(?<=\w)[’']s (?=[^\W\d])", "; ", text) if language != "fr" else text
+    # The name in "Adelaide’s Western suburbs" ends at the apostrophe.
+    text = re.sub(r"(?<=\w)[’']s ", " ’s ", text)
     title, _, body = text.partition("\n")
     if title.endswith("."):
         # A sentence, so the page has no title.
@@ -100,7 +102,7 @@ def clues_in(text: str, language: str | None) -> Counter[Clue]:
     cut = opening.rfind("\n") if len(body) > OPENING else len(opening)
     parts = {Spot.TITLE: title, Spot.OPENING: text[len(title) : cut], Spot.TEXT: text[cut:]}
     weights: Counter[Clue] = Counter()
-    for clue, times in Counter(_addresses(text)).items():
+    for clue, times in Counter(_addresses(text, language)).items():
         weights[clue] = min(times, _MOST_REPEATS) * POSTAL_WEIGHT
     for spot, part in parts.items():
         # "À Orliénas" in a title is a place, where "in Stock" may not be.
@@ -114,11 +116,13 @@ def clues_in(text: str, language: str | None) -> Counter[Clue]:
     return weights
 
 
-def _addresses(text: str) -> Iterator[Clue]:
+def _addresses(text: str, language: str | None) -> Iterator[Clue]:
     for found in re.finditer(_WITH_STATE, text):
         yield Clue(_endings(found["name"]), Spot.ADDRESS, found["code"] or found["state"])
     for found in re.finditer(_WITHOUT_COMMAS, text):
         yield Clue(_endings(found["name"])[:-1], Spot.ADDRESS)
+    for found in re.finditer(_POSTCODE_LAST, text) if language == "fr" else ():
+        yield Clue(_endings(found["name"]), Spot.ADDRESS, None, found["code"])
     for found in re.finditer(_BRITISH, text):
         # The last name is the town, or else its county.
         before = _endings(found["before"]) if found["before"] else ()
@@ -174,8 +178,7 @@ def _with_areas(text: str, spot: Spot) -> Iterator[Clue]:
 def _capitalised(title: str) -> Iterator[Clue]:
     """Such as "Pest Control Detroit". Alone, it is too weak to give a town."""
     for found in re.finditer(_NAME, title):
-        yield Clue(_endings(found[0]), Spot.NAME)
-        yield Clue(_beginnings(found[0])[1:], Spot.NAME)
+        yield from (Clue(_beginnings(ending), Spot.NAME) for ending in _endings(found[0]))
 
 
 def _is_year_or_house_number(found: re.Match[str]) -> bool:

@@ -1,6 +1,7 @@
 """Places of 1,000 people or more. A town is only ever looked up: we print our own spelling."""
 
 import heapq
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ DOMINANCE = 5
 
 _SHORTEST_SEARCH = 2
 _CITY, _BIG_CITY = 50_000, 100_000
+_PEOPLE_PER_SQUARE_KILOMETRE, _NEAR_KILOMETRES = 10_000, 25
 TOWN_NICKNAMES = {"nyc": "New York", "philly": "Philadelphia", "okc": "Oklahoma City"}
 _COUNTRY_NICKNAMES = {"uk": "GB", "greatbritain": "GB", "usa": "US", "us": "US", "uae": "AE"}
 # GeoNames lists these as countries, and their addresses end in "France".
@@ -124,6 +126,16 @@ def find_town(name: str, country: str | None = None, region: str | None = None) 
         inside = [each for each in candidates if each.country == "FR" and each.lies_in(postcode[1])]
         candidates = inside or candidates
     return _dominant(candidates)
+
+
+def town_near(position: gazetteer.Position) -> Town | None:
+    """The town that a spot belongs to. A city reaches further from its centre than a village."""
+    distances = (
+        (position.kilometres_to(centre) - math.sqrt(people / _PEOPLE_PER_SQUARE_KILOMETRE), town_id)
+        for town_id, centre, people in gazetteer.larger_towns_near(position.latitude)
+    )
+    distance, nearest = min(distances, default=(math.inf, 0))
+    return town(nearest) if distance <= _NEAR_KILOMETRES else None
 
 
 def search_towns(typed: str, country_hint: str | None = None, limit: int = 8) -> list[Town]:
@@ -235,6 +247,5 @@ def _country_codes() -> dict[str, str]:
     }
 
 
-@cache
 def _locale(language: str) -> Locale:
     return Locale(language if localedata.exists(language) else "en")

@@ -62,8 +62,10 @@ class Sample:
     locality: str | None = field(default=None, repr=False)
     # The region and postcode that go with it.
     postal_area: str | None = field(default=None, repr=False)
-    # The start page's meta description. Visitors do not see it, so no language model does.
+    # The start page's meta description, and the URL of the site's map. Visitors read neither, so
+    # no language model does.
     description: str = field(default="", repr=False)
+    map_url: str = field(default="", repr=False)
 
 
 class Sector(StrEnum):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.sites import Reply
 from tests.support.web import crawl, page
 
 
@@ -8,6 +9,20 @@ def titles_sampled(*paths):
     routes = {path: page(path) for path in paths} | {"/": page("Start", *paths)}
     crawl(routes, on_sample=samples.append)
     return sorted(each.text.split()[0] for each in samples[0].pages[1:])
+
+
+def test_the_sample_holds_the_hints_of_the_markup():
+    samples = []
+    html = """<html lang="fr"><title>Apex</title><meta name="description" content="Plombier">
+    <script type="application/ld+json">{"@type": "Plumber", "name": "Apex", "address": {
+    "@type": "PostalAddress",
+    "addressLocality": "Agde", "addressRegion": "Hérault", "postalCode": "34300"}}</script>
+    <iframe src="https://www.google.com/maps?q=Agde"></iframe>"""
+    html += "<p>Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor." * 9
+    crawl({"/": Reply(html)}, on_sample=samples.append)
+    [sample] = samples
+    assert (sample.description, sample.postal_area) == ("Plombier", "Hérault 34300")
+    assert (sample.map_url, sample.language) == ("https://www.google.com/maps?q=Agde", "fr")
 
 
 def test_a_small_site_is_read_whatever_it_calls_its_pages():

@@ -58,6 +58,7 @@ def test_a_french_name_has_the_article_that_follows_pour():
         ("electrician", "en", "Old fuse board?", ("fuse_box_upgrades",)),
         ("heating_engineer", "fr", "Thermopompes murales", ("heat_pump_installation",)),
         ("hairdresser", "en", "We love hair.\nYour hair is in good hands.", ()),
+        ("gutter_service", "en", "Gutter cleaning\nGutter cleaning in Leeds", ("gutter_cleaning",)),
         ("lawn_care", "en", "Our crew leaves your yard tidy.", ()),
     ],
 )
@@ -101,6 +102,14 @@ def test_a_services_questions_ignore_the_other_services_and_their_order():
 )
 def test_questions_use_the_markets_words(town, words):
     assert any(words in text for text in asked(selling("estate_agent", town=town)))
+
+
+@pytest.mark.parametrize(
+    ("service", "search"),
+    [("wedding_catering", "wedding catering Leeds"), ("canapes", "caterer canapés Leeds")],
+)
+def test_a_search_names_the_trade_only_if_the_service_does_not(service, search):
+    assert search in asked(selling("caterer", service))
 
 
 def test_a_towns_name_is_never_reworded():

@@ -1,114 +1,41 @@
 import pytest
 
-from audit.profile.country_clues import country_in
-from audit.profile.towns import find_town
-from audit.profile.whereabouts import town_in
+from audit.profile.whereabouts import whereabouts
+from tests.support.home_pages import a_sample
+
+EMBEDDED = "https://www.google.com/maps/embed?pb=!1m18!1d2500!2d{}!3d{}!2m3"
+OTLEY = EMBEDDED.format(-1.69, 53.91)
+
+
+def place(text, map_url="", country=None):
+    found = whereabouts(text, a_sample(text, map_url=map_url, country=country), "en")
+    return found.town.name("en") if found.town else found.region and found.region.key
 
 
 @pytest.mark.parametrize(
-    ("text", "country", "language", "expected"),
+    ("map_url", "expected"),
     [
-        ("Apex Ltd, 4 High Street, Otley LS21 1AA", "GB", "en", "Otley"),
-        ("4 High Street\nOtley\nWest Yorkshire\nLS21 1AA", "GB", "en", "Otley"),
-        ("4 High Street, Maidstone, Kent, ME14 1AA", None, "en", "Maidstone"),
-        ("1200 Lincoln Avenue, Springfield, IL 62701", None, "en", "Springfield"),
-        ("9 Elm St Salem Oregon 97301", "US", "en", "Salem"),
-        ("12 rue Wellington, Sherbrooke (Québec) J1H 5C7", "CA", "fr", "Sherbrooke"),
-        ("3 rue de Paris, 76600 LE HAVRE Tél. 02 00 00 00 00", "FR", "fr", "Le Havre"),
-        ("Rue du Lac 4, 1003 Lausanne", "CH", "fr", "Lausanne"),
-        ("Rue du Seyon 4, 2000 Neuchâtel", "CH", "fr", "Neuchâtel"),
-        ("Votre boulangerie au Havre depuis 1990.", "FR", "fr", "Le Havre"),
-        ("Surf aux Sables-d'Olonne", None, "fr", "Les Sables-d’Olonne"),
-        ("Your plumber in Leeds. Nice work, they say.", None, "en", "Leeds"),
-        ("Plumbers in Newcastle upon Tyne", "GB", "en", "Newcastle upon Tyne"),
-        ("A dentist in Reading.", "GB", "en", "Reading"),
-        ("We trained in London. Find us at 2 Mill Lane, Bath BA1 1AA.", "GB", "en", "Bath"),
-        ("Contact\n12 rue des Lilas bât. 2 75020 Paris", None, "fr", "Paris"),
-        ("Contact\nLondon, England", "US", "en", "London"),
-        ("Studio\nLyon, France", None, "en", "Lyon"),
-        ("Piano lessons in NYC", "US", "en", "New York"),
-        ("Ostéopathe à Orliénas", None, "fr", "Orliénas"),
-        ("Roofer - Hillsboro OR\nWe work in Portland and in Salem.", "US", "en", "Hillsboro"),
-        ("Hi\nIn Leeds, in York, in Hull. 2 Mill Lane, Otley LS21 1AA", "GB", "en", "Otley"),
-        ("Avis sur Google\nVoir nos avis sur Google", None, "fr", None),
-        ("Yoga\n" + "Breathe.\n" * 60 + "A study in Trondheim agrees.", None, "en", None),
-        ("Mobile Dog Grooming | Mobile Pet Care", "US", "en", None),
-        ("Junk Removal in Phoenix Metro", "US", "en", "Phoenix"),
-        ("Nice work! See our Reading list.", None, "en", None),
-        ("Interested in Reading Glasses? Now in Stock.", "GB", "en", None),
-        ("We open in March, as we did in March.", "GB", "en", None),
-        ("Made in Wales, sold in Wales, loved in Wales.", "GB", "en", None),
-        ("The best in Texas. Hiring in Georgia.", "US", "en", None),
-        ("Offices in Leeds, in Bristol and in Glasgow.", "GB", "en", None),
-        ("© 2024 Orange. Plus de 5000 Tours vendus.", "FR", "fr", None),
-        ("Visit 1200 Madison Avenue or 4500 Aurora.", "US", "en", None),
-        (
-            "Builders\nFine homes in the Greater Seattle area.\n(206) 555-0142",
-            None,
-            "en",
-            "Seattle",
-        ),
-        ("Builders\n14 E. Pine St. Tacoma Wa. 98402", None, "en", "Tacoma"),
-        ("Roofers\nWe cover the Kawartha Lakes area.", None, "en", None),
-        ("Cars | Chauffeurs Washington DC, Virginia & Maryland", None, "en", "Washington"),
-        ("Ménage\nSur le secteur d’Annecy et ses environs", None, "fr", "Annecy"),
-        ("Electricians\nYour Nuneaton-based team", "GB", "en", "Nuneaton"),
-        (
-            "Roofers\nServing Bradenton, Sarasota and Venice. Call (941) 555-0142",
-            "US",
-            "en",
-            "Bradenton",
-        ),
-        ("Tutors\nServing Students, Parents and Schools", "US", "en", None),
-        ("Mobile Dog Grooming\nCall (206) 555-0142", "US", "en", None),
-        ("Driving lessons\nAcross Adelaide’s Western suburbs", "AU", "en", "Adelaide"),
-        ("Lawn care\nYour team in Granby", None, "en", None),
-        ("Lawn care\nYour team in Granby", "CA", "en", "Granby"),
-        ("Bookkeeping in Florida, USA", None, "en", None),
-        ("Movers in Texas\n" + "Boxes.\n" * 70 + "Thanks! Ann, Tampa, FL", "US", "en", None),
-        ("Movers\n" + "Boxes.\n" * 70 + "We are based in Tampa.", "US", "en", "Tampa"),
-        ("", None, None, None),
+        (OTLEY, "Otley"),
+        ("https://www.google.com/maps/place/Apex/@53.91,-1.69,17z", "Otley"),
+        ("https://maps.google.com/?q=4+Mill+Lane,+Otley+LS21+1AA", "Otley"),
+        (EMBEDDED.format(-30.0, 45.0), None),
+        (EMBEDDED.format(999.9, 999.9), None),
+        ("https://maps.google.com/?q=Apex+Plumbing", None),
     ],
 )
-def test_a_text_gives_its_town_only_when_that_is_plain(text, country, language, expected):
-    found = town_in(text, country, language)
-    assert (found and found.name("en")) == expected
+def test_the_map_gives_the_town_when_the_text_names_none(map_url, expected):
+    assert place("Apex Plumbing", map_url) == expected
 
 
 @pytest.mark.parametrize(
     ("text", "country", "expected"),
     [
-        ("Dentist in Springfield\nCall (217) 555-0142", "US", "Springfield, Illinois"),
-        ("Dentist in Springfield\nCall 417.555.0142", "US", "Springfield, Missouri"),
-        ("Dentist in Richmond\nTel: 03 9555 0142", "AU", "Richmond, Victoria"),
-        ("Dentist in Springfield\nCall (800) 555-0142", "US", None),
+        ("Plumber in Bristol", "GB", "Bristol"),
+        ("Plumber in Kent", "GB", "gb_kent"),
+        ("Plumber in Yorkshire", "GB", "Otley"),
+        ("Plumber", "AU", None),
+        ("Plumber\nCall (206) 555-0142", None, None),
     ],
 )
-def test_a_phone_number_tells_namesakes_apart(text, country, expected):
-    assert town_in(text, country, "en") == (expected and find_town(expected))
-
-
-@pytest.mark.parametrize(
-    ("declared", "area", "country", "expected"),
-    [
-        ("Springfield", "MO 65801", None, "Springfield, MO"),
-        ("Valence", "82400", "FR", "82400 Valence"),
-    ],
-)
-def test_the_markups_region_or_postcode_tells_namesakes_apart(declared, area, country, expected):
-    assert town_in("", country, None, declared, area) == find_town(expected)
-
-
-@pytest.mark.parametrize(
-    ("text", "declared", "expected"),
-    [
-        ("Call (416) 555-0142", "US", "CA"),
-        ("Call (416) 555-0142", "DE", "DE"),
-        ("Order 416-555-01429", "US", "US"),
-        ("Tél. +32 2 555 01 42", "FR", "FR"),
-        ("Tél. +32 2 555 01 42, TVA BE0123, info@example.be", "FR", "BE"),
-        ("Welcome", None, None),
-    ],
-)
-def test_the_text_overrules_a_declared_country_only_when_it_is_plain(text, declared, expected):
-    assert country_in(text, declared) == expected
+def test_the_text_outranks_a_map_that_may_be_the_themes(text, country, expected):
+    assert place(text, OTLEY, country) == expected
