@@ -5,7 +5,7 @@ from functools import cache
 
 from audit.checks.link_graph import has_scripted_menu, key_pages, wants_listing
 from audit.measure.kinds import kind_of_url
-from audit.measure.words import stop_words
+from audit.measure.words import names_any, searchable, stop_words
 from audit.profile.trades import Trade, TradeKind, trades
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts, Sign
@@ -78,10 +78,21 @@ def is_local(site: SiteFacts, profile: Profile) -> bool:
         return False
     if profile.reach:
         return profile.reach is Reach.LOCAL
+    if profile.sector is not Sector.FOOD_DRINK and works_remotely(site.pages[0]):
+        return False
     if trade:
         is_hands_on = trade.kind is TradeKind.SERVICE and trade.sector in HANDS_ON_SECTORS
         return is_hands_on or trade.kind in (TradeKind.VENUE, TradeKind.SHOP)
+    # A shop that names no place may sell by post.
+    if profile.sector in HANDS_ON_SECTORS and (
+        profile.place or profile.sector is not Sector.RETAIL
+    ):
+        return True
     return any(page.markup.local_business for page in site.pages)
+
+
+def works_remotely(start: PageFacts) -> bool:
+    return names_any("remote", searchable(start.headline))
 
 
 def goes_to_customers(site: SiteFacts, profile: Profile) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from audit.checks.applicability import is_business, is_local, shipped_trades
+from audit.checks.applicability import is_business, is_local, shipped_trades, works_remotely
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
 from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
@@ -53,7 +53,7 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
     # "MillCleaning" is read both ways, as the capital in "McLean" starts no word.
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", _without_possessives(start.headline))
     words, text = words_of(f"{start.headline}\n{spaced}"), searchable(start.headline)
-    needs_place = is_local(site, profile) and not names_any("remote", text)
+    needs_place = is_local(site, profile) and not works_remotely(start)
     what = _names_a_trade(words, text, profile)
     where = _names_a_place(start, words, profile) if needs_place else True
     if what is False:
@@ -77,6 +77,11 @@ def _names_a_trade(words: Words, text: str, profile: Profile) -> bool | None:
             phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))
             if any(_holds(by_opening, words_of(phrase)) for phrase in phrases):
                 return True
+    # Without a picked trade, any trade's keyword may be the word that the reader missed.
+    spoken_ways = (t.words(language) for t in shipped_trades().values() for language in LANGUAGES)
+    keywords = (keyword for spoken in spoken_ways for keyword in spoken.keywords)
+    if not profile.trades and any(_holds(by_opening, words_of(each)) for each in keywords):
+        return None
     # A product, a cause or a "resume writing service" is well described in words that we lack.
     is_open_ended = profile.sector in (Sector.SOFTWARE, Sector.OTHER)
     return None if is_open_ended or names_any("offers", text) else False

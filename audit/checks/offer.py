@@ -24,7 +24,7 @@ from audit.measure.kinds import is_side_page
 from audit.measure.schema_types import is_a
 from audit.schema.facts import SiteFacts
 from audit.schema.findings import Category, Status
-from audit.schema.page_facts import PageFacts, Sign
+from audit.schema.page_facts import Sign
 from audit.schema.profile import Profile, Sector
 from audit.schema.site import PageKind
 
@@ -46,6 +46,7 @@ _SERVICE_SECTORS = (
     Sector.FINANCE_PROPERTY,
     Sector.AUTO_TRANSPORT,
 )
+_MAY_BE_A_SERVICE = (PageKind.OTHER, PageKind.PRODUCT)
 
 
 class Opening(Outcome):
@@ -79,21 +80,14 @@ class ServicePages(Outcome):
 def service_pages(site: SiteFacts, profile: Profile) -> Finding:
     if not is_business(site) or profile.sector not in _SERVICE_SECTORS:
         return NOT_APPLICABLE
-    pages = list(filter(_may_describe_a_service, site.pages))
-    if len(pages) > 1 or (pages and pages[0].kind is not PageKind.SERVICES):
+    lists = [page.number for page in site.pages if page.kind is PageKind.SERVICES]
+    others = [p for p in site.pages if p.kind in _MAY_BE_A_SERVICE and not is_side_page(p.url)]
+    if len(lists) > 1 or any(page.main_text.words >= FEWEST_WORDS_ON_A_SERVICE for page in others):
         return Finding(ServicePages.FOUND)
-    if not (site.complete and has_seen_enough(site)):
+    # A page with next to no text may be about a service or not.
+    if others or not (site.complete and has_seen_enough(site)):
         return NOT_MEASURED
-    if pages:
-        return Finding(ServicePages.ONE_LIST, pages=[pages[0].number])
-    return Finding(ServicePages.MISSING)
-
-
-def _may_describe_a_service(page: PageFacts) -> bool:
-    if page.kind is not PageKind.OTHER:
-        return page.kind in (PageKind.SERVICES, PageKind.PRODUCT)
-    says_enough = page.needs_javascript or page.main_text.words >= FEWEST_WORDS_ON_A_SERVICE
-    return says_enough and not is_side_page(page.url)
+    return Finding(ServicePages.ONE_LIST, pages=lists) if lists else Finding(ServicePages.MISSING)
 
 
 @site_check(Presence, Category.CONTENT, weight=0)

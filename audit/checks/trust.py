@@ -14,7 +14,7 @@ from audit.checks.applicability import (
     sells,
     shows,
 )
-from audit.checks.link_graph import pages_where
+from audit.checks.link_graph import pages_linked_from, pages_where
 from audit.checks.registry import (
     NOT_APPLICABLE,
     NOT_MEASURED,
@@ -77,7 +77,10 @@ def contact_details(site: SiteFacts, profile: Profile) -> Finding | list[Finding
     fronts = [page for page in site.pages if page.kind in (PageKind.HOME, PageKind.CONTACT)]
     if found := pages_where(ContactDetails.SAMPLE, fronts, _gives_a_sample):
         return found
-    is_easy = any(page.signs & _WAYS_TO_REACH for page in fronts)
+    # A page of the menu with a form on it is a contact page, whatever its name.
+    is_easy = any(page.signs & _WAYS_TO_REACH for page in fronts) or any(
+        Sign.CONTACT_FORM in site.page(number).signs for number in pages_linked_from(site, 1)
+    )
     if not has_seen_enough(site):
         return Finding(ContactDetails.EASY) if is_easy else NOT_MEASURED
     if not is_easy:

@@ -11,6 +11,7 @@ from audit.measure.words import (
     count_words,
     mentions,
     names_any,
+    phrases_in,
     searchable,
     stop_words,
 )
@@ -26,6 +27,7 @@ SHORTEST_SENTENCE = 8
 FEWEST_WORDS_TO_COMPARE = 20
 FEWEST_WORDS_TO_RANK = 150
 LONG_SENTENCE = 35
+FEWEST_LATIN_WORDS = 3
 
 _FURNITURE = (
     "nav, aside, footer, dialog, [role=navigation], [role=contentinfo], [role=dialog], "
@@ -67,7 +69,7 @@ def record_main_text(page: PageFacts, document: Document, title: str) -> None:
         outside_links=_outside_links(main, page.url),
         is_unquotable=is_unquotable,
     )
-    if not page.is_documentation and mentions("filler", searchable("\n".join(lines))):
+    if not page.is_documentation and _is_filler(searchable("\n".join(lines))):
         page.signs |= Sign.FILLER
     if _is_garbled(running[:SAMPLE]):
         page.signs |= Sign.GARBLED
@@ -164,6 +166,11 @@ def _outside_links(main: Node, url: str) -> int:
     host = url.split("/")[2].removeprefix("www.")
     links = main.select("a[href^='http' i], a[href^='//']")
     return sum(host not in (link.attr("href") or "") for link in links) + len(main.select("cite"))
+
+
+def _is_filler(text: str) -> bool:
+    latin = list(phrases_in("dummy_latin", text[:SAMPLE]))
+    return len(latin) >= FEWEST_LATIN_WORDS or mentions("filler", text)
 
 
 def _is_garbled(text: str) -> bool:

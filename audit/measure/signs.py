@@ -7,7 +7,7 @@ from audit.measure.html import Document, outermost
 from audit.measure.kinds import kind_of_name
 from audit.measure.reviews import shows_reviews
 from audit.measure.statements import states_address, states_figure, states_hours, states_price
-from audit.measure.words import folded, mentions, searchable
+from audit.measure.words import folded, mentions, plainly_typed, searchable
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.site import PageKind
 
@@ -36,7 +36,7 @@ def record_signs(page: PageFacts, document: Document, written: str) -> None:
     # An article's prices, addresses and quotations are other people's.
     if page.kind is not PageKind.ARTICLE:
         stated = {
-            Sign.POSTAL_ADDRESS: states_address(written.replace("\u00a0", " ")),
+            Sign.POSTAL_ADDRESS: states_address(plainly_typed(written)),
             Sign.SERVICE_AREA: mentions("service_area", text),
             Sign.HOME_VISITS: mentions("home_visits", text),
             Sign.HOURS: states_hours(text),

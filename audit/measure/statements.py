@@ -21,11 +21,18 @@ _STREETS = (
 )
 # "4 Wheel Drive" is no address, unless a town or a unit follows.
 _ALSO_WORDS = "drive|dr|way|square|place|pl|court|ct|close|row|gardens|hill|circle|walk|parade|mews"
-_FRENCH_STREETS = "avenue|av|boulevard|bd|chemin|route|impasse|allée|quai|cours|place|faubourg"
+_FRENCH_STREETS = "(?:grande )?rue|avenue|boulevard|impasse|quai|faubourg"
+# "3 place de parking" is no address: a name must follow.
+_ALSO_FRENCH_WORDS = "av|bd|boul|chemin|route|allée|cours|place|rang|square"
 _HOUSE_NUMBER_FIRST = re.compile(
     rf"\d[A-Za-z]?(?: bis| ter)?,? (?:(?:{_NAME} ){{1,4}}(?i:(?:{_STREETS})\b"
-    rf"|(?:{_ALSO_WORDS})\.?(?=(?:, ?|\n)(?-i:[A-Z#])))|(?i:(?:grande )?rue)\b"
-    rf"|(?i:{_FRENCH_STREETS})\.? (?:d[eu]s? |la |[dl]['’]){{0,2}}[A-ZÀ-Ý])"
+    rf"|(?:{_ALSO_WORDS})\.?(?=(?:, ?|\n)(?-i:[A-Z#])))|(?i:{_FRENCH_STREETS})\b"
+    rf"|(?i:{_ALSO_FRENCH_WORDS})\.? (?:d[eu]s? |la |[dl]['’]){{0,2}}[A-ZÀ-Ý])"
+)
+# Where buildings have names and no numbers: "Gitwamba Building, Kenyatta Avenue, Nakuru".
+_NAMED_BUILDING = re.compile(
+    rf"(?:Building|House|Estate|Plaza|Complex|Towers?|Mall|Centre|Farm),\s(?:{_NAME} ){{1,3}}"
+    r"(?:Street|Road|Rd|Avenue|Ave|Lane|Highway)\.?(?:, ?|\n)[A-Z]"
 )
 _STREET_BEFORE = re.compile(
     r"(?:(?i:stra(?:ß|ss)e|str\.|\Bweg|platz|gasse|allee|straat|\Blaan|gracht|gatan|\Bvej)"
@@ -41,7 +48,10 @@ _POSTCODES = tuple(
         (r"\b[A-Z]", r"\d[A-Z] ?\d[A-Z]\d\b"),
         (r"[a-z](?:,? [A-Z]{2},?|, [A-Z][a-z]+(?: [A-Z][a-z]+)?) ", r"\d{5}\b"),
         (r"[a-z],? (?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT),? ", r"\d{4}\b"),
-        (r"(?:[a-zé\d] ?[,·|*–-] ?|[A-Z]-|\n|^)", r"(?!\d\d000)\d{5} [A-ZÀ-Ý][a-zà-ÿ]"),
+        (
+            r"(?:[a-zé\d] ?[,·|*–-] ?|[A-Z]-|\n|^)",
+            r"(?!\d\d000)\d{5} [A-ZÀ-Ý](?:[a-zà-ÿ]|[A-ZÀ-Ý]{3})",
+        ),
         (r"(?:[\d,] |\n)", r"(?!20[12]\d)\d{4} ?(?![AP]M)[A-Z]{2} [A-Z][a-z]"),
         (r", ?[A-Z][a-z]+[ ,–-]{1,3}", r"[1-8]\d\d ?(?!000)\d{3}\b(?![ -]?\d)"),
     )
@@ -57,7 +67,7 @@ _AFTER_A_PLACE = re.compile(
 _MOST_NAMES = 20
 _NUMBER = re.compile(r"[0-9][0-9]*")
 
-_AFTER_HOUR = r"(?:[:.][0-5]\d| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
+_AFTER_HOUR = r"(?:[:.][0-5]\d| heures| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
 _TIME = rf"(?:[01]?\d|2[0-4]){_AFTER_HOUR}"
 _TIME_RANGE = re.compile(
     rf"[0-9](?<![\d.:/$€£-]\d)(?:(?<=[01])\d|(?<=2)[0-4])?{_AFTER_HOUR}"
@@ -70,10 +80,14 @@ _CLOCK = re.compile(
 _ONE_TIME = re.compile(r"\d(?: ?[ap]\.?m\b|:\d\d| ?h\b|h\d\d)")
 
 _AMOUNT = re.compile(
-    r"\d(?:(?:(?<=[€$£¥₹]\d)|(?<=[€$£¥₹] \d)|(?<=\b(?:chf|eur|usd|aed|ksh) \d))[\d,.]{0,12}+"
+    r"\d(?:(?:(?<=[€$£¥₹₦₱]\d)|(?<=[€$£¥₹₦₱] \d)"
+    r"|(?<=\b(?:chf|eur|usd|aed|ksh|kes|inr|rs\.) \d))[\d,.]{0,12}+"
     r"|(?<![\d,.]\d)[\d,.]{0,12}+-? ?"
     r"(?:[€$£円元₽]|(?:euros?|eur|usd|chf|dollars|kr|zł|kč|fcfa|dh)\b))"
 )
+# A menu may leave out the currency. A line of opening hours, "9.00 - 17.30", ends the same way.
+_BARE_PRICE = re.compile(r"(?m)\d(?<![\d.,:–-]\d)(?<![–-] \d)(?<!to \d)\d?[.,]\d[059] *$")
+_SHORTEST_PRICE_LIST = 8
 _VAST = re.compile(r"\+| ?(?:k|m|mm|b|bn|mds?|millions?|billions?|milliards?|trillions?)\b")
 _FIGURE = re.compile(
     r"\d(?: ?[%+]|(?<=(?:since|desde|sinds) \d)|(?<=depuis \d)|(?<=(?:seit| dal) \d)"
@@ -85,7 +99,7 @@ def states_address(text: str) -> bool:
     """`text` keeps its capitals, which tell a street's name from other words."""
     if mentions("made_up_addresses", text.lower()):
         return False
-    if _HOUSE_NUMBER_FIRST.search(text):
+    if _HOUSE_NUMBER_FIRST.search(text) or _NAMED_BUILDING.search(text):
         return True
     return any(
         _STREET_BEFORE.search(before)
@@ -111,6 +125,7 @@ def states_hours(text: str) -> bool:
         if names_any("events", _line_end(before)):
             continue
         is_on_a_day = names_any("days", before[-20:]) and not re.match(r" ?[^\W\d]{3}", after)
+        is_on_a_day = is_on_a_day or _is_a_day(after.lstrip(" ,|(").partition(" ")[0])
         if _CLOCK.search(times[0]) or is_on_a_day:
             return True
     return any(
@@ -119,8 +134,12 @@ def states_hours(text: str) -> bool:
     )
 
 
+def _is_a_day(word: str) -> bool:
+    return "\n" not in word and names_any("days", word)
+
+
 def states_price(text: str) -> bool:
-    return any(
+    return len(_BARE_PRICE.findall(text)) >= _SHORTEST_PRICE_LIST or any(
         re.search("[1-9]", amount[0])
         and not _VAST.match(after)
         and not names_any(

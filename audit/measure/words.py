@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterator
 from functools import cache
 
 from audit.datafiles import table
@@ -12,6 +13,8 @@ _UNSPACED = (
     ("\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f", 2),
     ("\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff", 5),
 )
+_TYPESET = dict.fromkeys("\u00a0\u2009\u202f", " ") | dict.fromkeys("\u2010\u2011\u2212", "-")
+_TYPESET |= {"’": "'", "\u200b": ""}
 _WORDIER = ("ca", "es", "fr", "it", "pt", "ro")
 # We count on UTF-8, where a character's first byte tells its block. That is much quicker
 # than splitting, and a mark on its own, such as a French colon, is not taken for a word.
@@ -37,7 +40,11 @@ def whole_phrases(name: str) -> frozenset[str]:
 
 def mentions(name: str, text: str) -> bool:
     """Whether `searchable` text holds a phrase of that list."""
-    return any(map(text.__contains__, listed(table("page_words")["within"][name])))
+    return any(phrases_in(name, text))
+
+
+def phrases_in(name: str, text: str) -> Iterator[str]:
+    return filter(text.__contains__, listed(table("page_words")["within"][name]))
 
 
 def names_any(name: str, text: str) -> bool:
@@ -46,7 +53,14 @@ def names_any(name: str, text: str) -> bool:
 
 
 def searchable(text: str) -> str:
-    return text.lower().replace("’", "'").replace("\u00a0", " ").replace("\u202f", " ")
+    return plainly_typed(text).lower()
+
+
+def plainly_typed(text: str) -> str:
+    """With the spaces, hyphens and apostrophes of a keyboard."""
+    for typeset, plain in _TYPESET.items():
+        text = text.replace(typeset, plain)
+    return text
 
 
 def stop_words(language: str | None) -> frozenset[str]:

@@ -127,9 +127,22 @@ def test_hours_are_asked_where_customers_walk_in(trade, signs, outcome):
     assert verdict(trust.opening_hours, a_site(a_page(signs=signs)), profile) == outcome
 
 
-def test_a_page_of_pictures_describes_no_service():
+def test_a_page_of_pictures_earns_neither_a_pass_nor_a_fault():
     site = a_site(a_page(), an_inner_page("/lead-work", words=5))
-    assert verdict(offer.service_pages, site, PLUMBER) == "missing"
+    assert verdict(offer.service_pages, site, PLUMBER) == "not_measured"
+
+
+def test_a_linked_page_with_a_form_is_a_contact_page():
+    site = a_site(a_page(), an_inner_page("/b", signs=Sign.CONTACT_FORM))
+    assert verdict(trust.contact_details, site) == "easy"
+
+
+@pytest.mark.parametrize(
+    ("headline", "outcome"), [("Online piano lessons", "not_applicable"), ("Piano", "missing")]
+)
+def test_a_teacher_who_works_online_needs_no_address(headline, outcome):
+    profile = Profile(sector=Sector.EDUCATION, trades=("music_school",))
+    assert verdict(trust.postal_address, a_site(a_page(headline=headline)), profile) == outcome
 
 
 def test_every_travelling_trade_is_in_the_catalog():

@@ -11,6 +11,7 @@ FORM = "<form action=https://forms.example/f/{}><textarea></textarea></form>"
 
 PAIRS = {
     Sign.PHONE: [
+        ("(469) 777\u20113957", "1998\u20112024"),
         ("Tél. 04 76 91 95 60", "SIRET : 929 733 343 00024"),
         ("<a href=https://wa.me/14076708839>Chat</a>", "<a href=tel:>Call</a>"),
     ],
@@ -37,10 +38,14 @@ PAIRS = {
         ("10115 Berlin", "10000 Happy Customers"),
         ("Hauptstraße 5", "<a href='https://maps.google.com/?daddr=York'>Directions</a>"),
         ("Rue du Lac 32", "Rue piétonne depuis 1998"),
+        ("Gitwamba Building, Kenyatta Avenue<br>Nakuru", "Near Oxford Street, Bond Street, Soho"),
+        ("12 avenue jean jaurès", "12 avenues to explore"),
         ("Via Roma, 12", "Via email, 12 times a year"),
     ],
     Sign.HOURS: [
         ("9h30 – 18h", "Comptez 2h à 3h"),
+        ("9-5, Mon-Fri", "Ages 9-15, all levels"),
+        ("De 9 heures à 18 heures", "De 2 heures à 3 heures"),
         ("De 8h à 12h15", "Comptez environ 1h à 1h15"),
         ("9am to 5pm", "Posted at 10:30 am"),
         ("Thursday - Saturday 10 – 5", "On Saturday 5-12 year olds ride free"),
@@ -54,6 +59,7 @@ PAIRS = {
         ("Dès 25&nbsp;€", "Au capital de 5000 €"),
         ("$29.95/page", "Basket: $0.00"),
         ("Boilers fitted for £1,900", "Up to £500 off"),
+        ("<p>Soup of the day 6.50" * 8, "<p>Monday 9.00 - 17.30" * 8),
         ("EUR 24", "Répondeur 24h/24"),
         ("CHF 40", "Free delivery over £50"),
     ],
@@ -82,6 +88,9 @@ PAIRS = {
         ),
         (f"<p>★★★★★<p>{VISIT}" * 2, "<p>★★★★★<p>Fully insured" * 2),
         ("Rated 4.8/5", "<div class=reviews-widget></div>We review 5 contracts a day"),
+    ],
+    Sign.FILLER: [
+        ("Duis mollis, est non commodo luctus, nisi erat porttitor ligula.", "Ligularia, in pots"),
     ],
     Sign.PARKED: [
         (
