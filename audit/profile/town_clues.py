@@ -43,8 +43,8 @@ _PREPOSITIONS = {
     "en": r"(?:in|near|around|serving|servicing|covering|throughout|across|outside"
     r"|(?:heart|town|city|out|outside|miles) of)"
     r"(?: (?:the|central|downtown|sunny|beautiful|historic|greater|north|south|east|west))* ",
-    "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|autour|alentours|environs|secteur|région|centre"
-    r"|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |d[’'])",
+    "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|proximité|autour|alentours|environs|secteur|région|centre"
+    r"|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |du |des |d[’'])",
 }
 # "Leeds, York and Hull", and "Yelm • Rainier".
 _AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
@@ -58,7 +58,7 @@ _BASED_IN = (
     rf" (?P<name>{_NAME})"
 )
 _BEFORE_A_NAME = r"^(?:(?:The|A|An|Your|Our|Local|Trusted|Serving|Greater) )+"
-_CONTRACTED = {"au": "Le ", "aux": "Les "}
+_CONTRACTED = {"au": "Le ", "du": "Le ", "aux": "Les ", "des": "Les "}
 
 
 class Spot(Enum):
@@ -140,7 +140,7 @@ def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
     pattern = rf"\b(?P<lead>(?i:{prepositions}))(?P<names>{_NAME}(?:{_AND}{_NAME}){{0,9}})"
     for found in re.finditer(pattern, text):
         lead = found["lead"].strip()
-        names = re.split(_AND, _CONTRACTED.get(lead.lower(), "") + found["names"])
+        names = re.split(_AND, _CONTRACTED.get(lead.split()[-1].lower(), "") + found["names"])
         # A word such as "West" may belong to the name: "in West Hollywood", "in West London".
         with_adjective = f"{lead.split()[-1]} {names[0]}" if " " in lead else names[0]
         area = names[1] if found["names"].removeprefix(names[0]).startswith(",") else None

@@ -67,6 +67,7 @@ from audit.profile.towns import find_town
         ("Bookkeeping in Florida, USA", None, "en", None),
         ("Movers in Texas\n" + "Boxes.\n" * 70 + "Thanks! Ann, Tampa, FL", "US", "en", None),
         ("Movers\n" + "Boxes.\n" * 70 + "We are based in Tampa.", "US", "en", "Tampa"),
+        ("Gîte\nUn gîte calme près du Havre", "FR", "fr", "Le Havre"),
         ("New Haven Pilates\nWelcome", None, "en", "New Haven"),
         ("Kayak Memphis Tours\nCall 901.555.0142", "US", "en", "Memphis"),
         ("Bistro\n9 rue Neuve, Saint-Paul 97460, La Réunion", "RE", "fr", "Saint-Paul"),
