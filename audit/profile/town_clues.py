@@ -43,8 +43,8 @@ _PREPOSITIONS = {
     "en": r"(?:in|near|around|serving|servicing|covering|throughout|across|outside"
     r"|(?:heart|town|city|out|outside|miles) of)"
     r"(?: (?:the|central|downtown|sunny|beautiful|historic|greater|north|south|east|west))* ",
-    "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|proximité|autour|alentours|environs|secteur|région|centre"
-    r"|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |du |des |d[’'])",
+    "fr": r"(?:à|a|au|aux|sur) |(?:près|proche|proximité|autour|alentours|environs"
+    r"|secteur|région|centre|c(?:œ|oe)ur|agglomération|ville|commune|pays) (?:de |du |des |d[’'])",
 }
 # "Leeds, York and Hull", and "Yelm • Rainier".
 _AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
