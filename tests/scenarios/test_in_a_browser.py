@@ -58,7 +58,11 @@ def test_a_visitor_goes_from_the_form_to_the_report_and_both_mails_arrive(chromi
     assert notice["Reply-To"] == "owner@example.com"
 
     tab.goto(f"{tab.url}/details")
-    expect(tab.get_by_text(f"{site.origin}/gone")).to_be_visible()
+    broken = tab.get_by_text(f"{site.origin}/gone")
+    # Only the first priorities start unfolded.
+    if folded := tab.locator("details:not([open])", has=broken).all():
+        folded[0].locator("summary").first.click()
+    expect(broken).to_be_visible()
     assert complaints == []
 
 
