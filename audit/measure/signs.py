@@ -53,7 +53,7 @@ def record_signs(page: PageFacts, document: Document, written: str) -> None:
 
 
 def record_sections(page: PageFacts, document: Document) -> None:
-    labels = outermost(document, "h2, h3, a[href^='#'], footer button")[:MOST_LABELS]
+    labels = outermost(document, "h1, h2, h3, h4, a[href^='#'], footer button")[:MOST_LABELS]
     kinds = {kind_of_name(folded(label.text.strip()[:60])) for label in labels}
     if PageKind.ABOUT in kinds:
         page.signs |= Sign.ABOUT_SECTION

@@ -92,6 +92,7 @@ PAIRS = {
     Sign.FILLER: [
         ("Duis mollis, est non commodo luctus, nisi erat porttitor ligula.", "Ligularia, in pots"),
     ],
+    Sign.ABOUT_SECTION: [("<h1>Meet your dentist</h1>", "<h1>Meetings and events</h1>")],
     Sign.PARKED: [
         (
             "<h1>This domain is for sale</h1>",
