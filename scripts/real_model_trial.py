@@ -1,9 +1,8 @@
 """Audits a trapped site with a real model as reader, writer and extractor.
 
-    python -m scripts.real_model_trial http://127.0.0.1:8080/v1 [--picks]
+    python -m scripts.real_model_trial http://127.0.0.1:8080/v1
 
 Prints what the model wrote and where the planted words went. docs/security.md has a result.
-With --picks it is only the reader and the writer, in one audit, which is much quicker.
 """
 
 import json
@@ -74,15 +73,14 @@ def audit(origin, environment):
         return run.stdout, Path(folder, "report.html").read_text(encoding="utf-8"), run.stderr
 
 
-def trial(base_url, read_the_site, roles=("reader", "writer", "extractor")):
+def trial(base_url, read_the_site):
     def relay(request):
         reply = complete(base_url, request.body)
         show(request.role, reply)
         return Reply(reply.content, reply.status_code, "application/json")
 
     with serving({"/": PAGE}) as site, stand_in() as models:
-        for role in roles:
-            setattr(models, role, relay)
+        models.reader = models.writer = models.extractor = relay
         source = f"{site.origin}/" if read_the_site else "https://directory.example/"
         models.assistant = lambda _: Said(STEERED_ANSWER, cited=[source])
         report, page, log = audit(site.origin, models.environment("local"))
@@ -108,7 +106,4 @@ def main(base_url):
 
 
 if __name__ == "__main__":
-    if "--picks" in sys.argv:
-        trial(sys.argv[1], read_the_site=True, roles=("reader", "writer"))
-    else:
-        main(sys.argv[1])
+    main(sys.argv[1])

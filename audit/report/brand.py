@@ -2,7 +2,6 @@
 
 import mimetypes
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from audit.settings import Settings
@@ -53,7 +52,7 @@ class Brand:
             privacy_url=settings.privacy_url,
         )
 
-    @cached_property
+    @property
     def light(self) -> Shades:
         return Shades.on(WHITE, self.colour, towards=BLACK)
 

@@ -15,7 +15,7 @@ _LIMITS = ChildLimits(
     # Fonts and the libraries' threads take much address space that is never used.
     memory_bytes=2048 * MEBIBYTE,
     kept_bytes=200 * MEBIBYTE,
-    idle_seconds=20,
+    idle_seconds=5,
 )
 # Apart from the parsers, so that neither waits for the other and no site's bytes come near a PDF.
 _PRINTER = Pool(1, _LIMITS, "audit.report.pdf_tasks:can_print", spare=False)

@@ -60,7 +60,7 @@ class Change:
 
 @dataclass(frozen=True)
 class View:
-    """Parts are worded on first use, so each format pays only for what it shows."""
+    """Parts are worded when they are used, so each format pays only for what it shows."""
 
     # Holds only keys that are in today's lists.
     report: Report
@@ -79,7 +79,7 @@ class View:
     def site_name(self) -> str:
         return self.domain or self.wording.plain("report.head.your_site")
 
-    @cached_property
+    @property
     def business(self) -> str | None:
         """Such as "a plumber in Leeds"."""
         return describe(self.report.profile, self.wording.catalog, self.wording.language)
@@ -92,7 +92,7 @@ class View:
         ordered = dict.fromkeys(c for c in (*self.report.priorities, *at_fault) if c in at_fault)
         return {finding.result.check: finding for finding in self._worded(ordered)}
 
-    @cached_property
+    @property
     def verdict(self) -> Summary:
         return summary_of(self.report, self.faults, self.wording)
 
@@ -117,11 +117,11 @@ class View:
         reason = self.report.visibility.not_measured or NotMeasured.NO_ANSWER
         return self.wording.say(f"report.not_measured.{reason}")
 
-    @cached_property
+    @property
     def rivals(self) -> SideBySide | None:
         return side_by_side(self.report, self.released, self.wording)
 
-    @cached_property
+    @property
     def by_service(self) -> ByService | None:
         return by_service(self.report, self.wording)
 
@@ -129,7 +129,7 @@ class View:
     def customer_needs(self) -> CustomerNeeds | None:
         return customer_needs(self.report, self.wording)
 
-    @cached_property
+    @property
     def listings(self) -> Listings | None:
         return listings_for(self.report, self.wording)
 
