@@ -63,7 +63,7 @@ def _brief(rows: list[NeedRow], wording: Wording) -> list[Markup]:
         wording.say(
             "report.needs.brief",
             coverage=wording.plain(f"report.needs.coverage.{coverage}"),
-            topics=" · ".join(topics),
+            topics="\u00a0· ".join(topics),
         )
         for coverage in reversed(Coverage)
         if (topics := [r.name for r in rows if r.verdict and r.verdict.coverage is coverage])
