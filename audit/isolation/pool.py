@@ -42,8 +42,12 @@ class Lane:
         self.waiting: deque[Task] = deque()
         self.running = 0
         self.seconds_used = 0.0
-        self.is_slow = False
+        self.slow_functions: set[str] = set()
         self.is_closed = False
+
+    @property
+    def may_take_the_spare(self) -> bool:
+        return not self.running and self.waiting[0].request.function not in self.slow_functions
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +68,7 @@ class Pool:
     """Runs `size` tasks at a time, taking the next from the lane that has had the least time.
 
     With `spare`, one more child serves only lanes that have nothing running and have never been
-    slow, so that pages which hold every other child to its time limit cannot stop those.
+    slow at their next kind of task, so that pages which hold every other child cannot stop those.
     """
 
     def __init__(self, size: int, limits: ChildLimits, warm_up: str, *, spare: bool) -> None:
@@ -123,7 +127,7 @@ class Pool:
     def _next_lane(self) -> Lane | None:
         lanes = self._lanes
         if self._running >= self._size:
-            lanes = [lane for lane in lanes if not (lane.running or lane.is_slow)]
+            lanes = [lane for lane in lanes if lane.may_take_the_spare]
         return min(lanes, key=lambda lane: (lane.running, lane.seconds_used), default=None)
 
     def _wake_a_supervisor(self) -> None:
@@ -190,7 +194,8 @@ class Pool:
             lane.running -= 1
             self._running -= 1
             lane.seconds_used += seconds
-            lane.is_slow |= seconds > _SLOW_SECONDS
+            if seconds > _SLOW_SECONDS:
+                lane.slow_functions.add(task.request.function)
         if error:
             task.future.set_exception(error)
         else:

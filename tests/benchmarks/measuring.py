@@ -67,11 +67,12 @@ def peak_during(action, pids):
     with ThreadPoolExecutor(1) as thread:
         running, samples = thread.submit(action), []
         while not running.done():
-            samples.append(mebibytes_of(pids()))
-            time.sleep(0.01)
+            taken = seconds(lambda: samples.append(mebibytes_of(pids())))
+            # Reading the sizes of large processes would otherwise take a core from them.
+            time.sleep(max(0.01, 4 * taken))
         running.result()
     # For an instant before it loads its program, a child shows all of its parent's memory.
-    return max(map(min, samples, samples[1:], samples[2:]), default=0)
+    return max(map(min, samples, samples[1:]), default=0)
 
 
 def mebibytes_of(pids):

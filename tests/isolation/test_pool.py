@@ -130,12 +130,13 @@ def test_the_lane_that_has_had_least_goes_first(pool, tmp_path):
     assert order[0] == "fresh"
 
 
-def test_slow_lanes_cannot_take_the_spare_child(pool, tmp_path, monkeypatch):
+def test_a_lane_cannot_take_the_spare_child_for_what_it_was_slow_at(pool, tmp_path, monkeypatch):
     children = pool(spare=True)
-    stuck, slow, quick = children.lane(), children.lane(), children.lane()
+    stuck, slow, quick = (children.lane() for _ in range(3))
     with monkeypatch.context() as patch:
         patch.setattr(scheduling, "_SLOW_SECONDS", 0)
-        call(slow, "pid")
+        call(slow, "sleep", seconds=0)
+        call(quick, "sleep", seconds=0)
     held(stuck, tmp_path, "stuck")
     waiting = [submit(stuck, "sleep"), submit(slow, "sleep")]
     assert call(quick, "length", b"abc") == 3
