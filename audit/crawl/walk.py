@@ -54,8 +54,8 @@ class WalkHooks:
     on_reply: Callable[[Reply, PageFacts | None], None]
     # Pages read and pages expected.
     on_progress: Callable[[int, int], None]
-    # Whenever there is, for now, nothing left to ask for.
-    on_lull: Callable[[], object]
+    # Whenever there is, for now, nothing left to ask for. True if the pages are all asked for.
+    on_lull: Callable[[bool], object]
 
 
 def refresh_target(page: PageFacts) -> str | None:
@@ -114,8 +114,7 @@ class Walk:
     def is_complete(self) -> bool:
         return not (self._frontier or self._frontier.pruned or self._missed_some or self.cut_short)
 
-    @property
-    def has_asked_for_every_page(self) -> bool:
+    def _has_asked_for_every_page(self) -> bool:
         return self._pages_in_hand() >= self._budget or not (self._frontier or self._window)
 
     def _may_read(self, url: str) -> bool:
@@ -147,7 +146,7 @@ class Walk:
         while True:
             if not self._fill_window():
                 self._try_start_links(sitemap.result())
-                self._hooks.on_lull()
+                self._hooks.on_lull(self._has_asked_for_every_page())
             if not self._window:
                 break
             self._take_next()

@@ -6,12 +6,14 @@ import sys
 from pkgutil import resolve_name
 
 from audit.isolation.confinement import confine_child, limit_cpu
+from audit.isolation.heap import return_free_memory
 from audit.isolation.messages import REPLY_HEAD, Request, Status, encoded
 from audit.isolation.sandbox import enter_sandbox
 from audit.logs import without_messages
 
 # Parsing makes many objects and few cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_LARGE_BYTES = 1_000_000
 
 
 def main(memory_bytes: int, cpu_seconds: float, needs_sandbox: bool) -> None:
@@ -29,7 +31,10 @@ def main(memory_bytes: int, cpu_seconds: float, needs_sandbox: bool) -> None:
             needs_sandbox = False
         replies.write(REPLY_HEAD.pack(status, len(reply)) + reply)
         replies.flush()
+        was_large = sum(map(len, request.files)) > _LARGE_BYTES
         del request, reply
+        if was_large:
+            return_free_memory()
 
 
 def _answer(request: Request) -> tuple[Status, bytes]:

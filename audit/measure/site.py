@@ -1,7 +1,7 @@
 """From an address to the facts about its site."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -40,6 +40,7 @@ _WORDS_IN_A_LOGIN, _LINKS_IN_A_LOGIN = 40, 5
 class _Entrance:
     """The start page and the rules for going further."""
 
+    began_at: datetime
     typed: str
     reply: Reply
     page: PageFacts | None
@@ -54,7 +55,7 @@ def measure_site(
     *,
     pages: int,
     bot_url: str | None = None,
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: Callable[[int, int], None] = lambda *_: None,
     on_sample: Callable[[Sample], None] | None = None,
     limits: Limits = LIMITS,
     as_guest: bool = False,
@@ -67,7 +68,6 @@ def measure_site(
     `as_guest` is for a site whose owner did not ask: even its start page is read only if robots.txt
     allows, and we pose as no other crawler.
     """
-    now = datetime.now(UTC)
     with (
         ExitStack() as afterwards,
         ThreadPoolExecutor(1, "sitemaps") as sitemap_thread,
@@ -77,66 +77,15 @@ def measure_site(
     ):
         afterwards.callback(return_free_memory)
         entrance = _enter(url, fetcher, lane, as_guest=as_guest)
-        start, home, robots = entrance.reply, entrance.page, entrance.robots
-        if home is None:
-            return _unread(entrance, now)
-
-        scope = Scope.of(entrance.typed, start.url, (link.url for link in home.links))
-        sitemap = sitemap_thread.submit(SitemapReader(fetcher, lane, robots, start.url, scope).read)
-        prober = Prober(fetcher, robots, start, scope)
-        sampler = Sampler(PageViewer(fetcher, lane, robots, start.url), sample_thread, on_sample)
-        file_prober = FileProber(fetcher, robots, home)
-
-        def on_lull() -> None:
-            if walk.has_asked_for_every_page:
-                file_prober.begin()
-            if not as_guest:
-                prober.pose_as_crawler()
-
-        progress = on_progress or (lambda *_: None)
-        hooks = WalkHooks(
-            submit_page,
-            sampler.awaits,
-            kind_of_url,
-            sampler.offer,
-            progress,
-            on_lull,
+        if entrance.page is None:
+            return _unread(entrance)
+        viewer = PageViewer(fetcher, lane, entrance.robots, entrance.reply.url)
+        sampler = Sampler(viewer, sample_thread, on_sample)
+        facts = _walk_and_probe(
+            entrance, fetcher, lane, sampler, sitemap_thread, pages, on_progress, as_guest=as_guest
         )
-        walk = Walk(fetcher, lane, robots, scope, hooks, pages)
-        walk.begin(start, home)
-        sampler.begin(start, home, {u: k for u, k in walk.key_links.items() if robots.allows(u)})
-        walk.run(sitemap, prober.made_up)
-
-        ledger = walk.ledger
-        visits = ledger.visits()
-        for file in sitemap.result().faulty_files:
-            ledger.number(file)
-        cleaning = sampler.close()
-        files = {} if walk.cut_short else file_prober.measure(walk.pages, ledger)
-        return SiteFacts(
-            now=now,
-            start=visits[start.asked],
-            pages=tuple(walk.pages),
-            visits=visits,
-            links=walk.links,
-            files=files,
-            insecure_urls=number_insecure_urls(walk.pages, ledger, limits.insecure_urls),
-            cleaning=cleaning.result(),
-            robots=measure_robots(
-                robots, entrance.robots_reply, start.url, walk.pages, walk.key_links, ledger
-            ),
-            sitemap=sitemap.result(),
-            llms_txt=prober.llms_txt(ledger),
-            probes=prober.probes(ledger, home, partial(measure_start_page, lane)),
-            certificate=start.certificate,
-            via=start.via,
-            complete=walk.is_complete,
-            cut_short=walk.cut_short,
-            moved=_is_another_domain(entrance.typed, start.url),
-            refreshed=entrance.refreshed,
-            # Last, as the lines above give out numbers.
-            urls=ledger.urls(),
-        )
+        # The sample may wait long for a parser, and by now the other replies have been freed.
+        return replace(facts, cleaning=sampler.close().result())
 
 
 def page_text(url: str, guard: Guard) -> str:
@@ -150,6 +99,7 @@ def page_text(url: str, guard: Guard) -> str:
 
 
 def _enter(url: str, fetcher: Fetcher, lane: Lane, *, as_guest: bool = False) -> _Entrance:
+    began_at = datetime.now(UTC)
     typed = normalise(url) or parse_typed_url(url)
     reply, robots = open_as_guest(typed, fetcher, lane) if as_guest else open_site(typed, fetcher)
     first, page = reply, measure_start_page(lane, reply)
@@ -175,7 +125,70 @@ def _enter(url: str, fetcher: Fetcher, lane: Lane, *, as_guest: bool = False) ->
     if page and origin(reply.url) != origin(first.asked):
         robots = ask_for_robots(reply.url, fetcher)
     rules = robots.result()
-    return _Entrance(typed, reply, page, reply is not first, Robots.of(rules, lane), rules)
+    return _Entrance(
+        began_at, typed, reply, page, reply is not first, Robots.of(rules, lane), rules
+    )
+
+
+def _walk_and_probe(
+    entrance: _Entrance,
+    fetcher: Fetcher,
+    lane: Lane,
+    sampler: Sampler,
+    sitemap_thread: Executor,
+    pages: int,
+    on_progress: Callable[[int, int], None],
+    *,
+    as_guest: bool,
+) -> SiteFacts:
+    start, home, robots = entrance.reply, entrance.page, entrance.robots
+    assert home
+    scope = Scope.of(entrance.typed, start.url, (link.url for link in home.links))
+    sitemap = sitemap_thread.submit(SitemapReader(fetcher, lane, robots, start.url, scope).read)
+    prober = Prober(fetcher, robots, start, scope)
+    file_prober = FileProber(fetcher, robots, home)
+
+    def on_lull(has_asked_for_every_page: bool) -> None:
+        if has_asked_for_every_page:
+            file_prober.begin()
+        if not as_guest:
+            prober.pose_as_crawler()
+
+    hooks = WalkHooks(submit_page, sampler.awaits, kind_of_url, sampler.offer, on_progress, on_lull)
+    walk = Walk(fetcher, lane, robots, scope, hooks, pages)
+    walk.begin(start, home)
+    sampler.begin(start, home, {u: k for u, k in walk.key_links.items() if robots.allows(u)})
+    walk.run(sitemap, prober.made_up)
+
+    ledger = walk.ledger
+    visits = ledger.visits()
+    for file in sitemap.result().faulty_files:
+        ledger.number(file)
+    sampler.close()
+    files = {} if walk.cut_short else file_prober.measure(walk.pages, ledger)
+    return SiteFacts(
+        now=entrance.began_at,
+        start=visits[start.asked],
+        pages=tuple(walk.pages),
+        visits=visits,
+        links=walk.links,
+        files=files,
+        insecure_urls=number_insecure_urls(walk.pages, ledger, fetcher.limits.insecure_urls),
+        robots=measure_robots(
+            robots, entrance.robots_reply, start.url, walk.pages, walk.key_links, ledger
+        ),
+        sitemap=sitemap.result(),
+        llms_txt=prober.llms_txt(ledger),
+        probes=prober.probes(ledger, home, partial(measure_start_page, lane)),
+        certificate=start.certificate,
+        via=start.via,
+        complete=walk.is_complete,
+        cut_short=walk.cut_short,
+        moved=_is_another_domain(entrance.typed, start.url),
+        refreshed=entrance.refreshed,
+        # Last, as the lines above give out numbers.
+        urls=ledger.urls(),
+    )
 
 
 def _is_only_a_login(page: PageFacts) -> bool:
@@ -184,11 +197,11 @@ def _is_only_a_login(page: PageFacts) -> bool:
     return page.has_password_form and is_bare
 
 
-def _unread(entrance: _Entrance, now: datetime) -> SiteFacts:
+def _unread(entrance: _Entrance) -> SiteFacts:
     ledger, reply = Ledger(), entrance.reply
     start = replace(reply.visit(), number=ledger.note_file(reply))
     robots = measure_robots(entrance.robots, entrance.robots_reply, reply.asked, [], (), ledger)
-    return SiteFacts(now=now, start=start, robots=robots, urls=ledger.urls())
+    return SiteFacts(now=entrance.began_at, start=start, robots=robots, urls=ledger.urls())
 
 
 def _is_another_domain(typed: str, start: str) -> bool:
