@@ -22,13 +22,14 @@ _SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 _OPENING = 3
 _CITY, _TOWN = 100_000, 20_000
 _LONGEST_PLACE_NAME, _MOST_NAMES = 4, 20
-# "in Otley", "à Orliénas", "Otley, NY" and "Orliénas (69)".
+# "in Otley" and "à Orliénas".
 _PLACE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Aa]round|[Ss]erving|[àÀ]|aux?|près de|sur) ([A-ZÀ-Ý][\w'’ -]+)"
 )
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Ý][\w'’-]+")
 _REGION_CODE = re.compile(r"(?<=[a-z] )[A-Z]{2,3}\b")
-_PLACE_CODE = re.compile(r"[a-z], [A-Z]{2}\b|\(\d{2,5}\)|\b\d{5}\b")
+# "Otley, NY", "Orliénas (69)", a postcode, and "à Mauges-sur-Loire".
+_SURELY_A_PLACE = re.compile(r"[a-z], [A-Z]{2}\b|\(\d{2,5}\)|\b\d{5}\b| à [A-ZÀ-Ý][a-zà-ÿ]+-\w")
 
 
 class WhatAndWhere(Outcome):
@@ -108,7 +109,7 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
     # People leave out the end of "New York City" and "Newcastle upon Tyne".
     names += [re.split(r" City$| upon |-(?:sur|en|upon|on)-", name)[0] for name in names]
     runs = _runs(words)
-    if _PLACE_CODE.search(start.headline) or not runs.isdisjoint(map(words_of, names)):
+    if _SURELY_A_PLACE.search(start.headline) or not runs.isdisjoint(map(words_of, names)):
         return True
     areas = (" ".join(run) for run in runs if len("".join(run)) > 3 or run[0].isdigit())
     # Shorter words count only in capitals, or "in" would be Indiana.

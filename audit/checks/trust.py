@@ -109,7 +109,8 @@ def postal_address(site: SiteFacts, profile: Profile) -> Finding:
     found = shows(site, Sign.POSTAL_ADDRESS)
     if not is_local(site, profile) or (not found and goes_to_customers(site, profile)):
         return NOT_APPLICABLE
-    return presence(found=found, sure=has_seen_enough(site))
+    sure = has_seen_enough(site) and not shows(site, Sign.POSSIBLE_ADDRESS)
+    return presence(found=found, sure=sure)
 
 
 @site_check(

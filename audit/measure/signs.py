@@ -6,8 +6,14 @@ from audit.measure.contact import record_contact_markup, record_contact_text
 from audit.measure.html import Document, outermost
 from audit.measure.kinds import kind_of_name
 from audit.measure.reviews import shows_reviews
-from audit.measure.statements import states_address, states_figure, states_hours, states_price
-from audit.measure.words import folded, mentions, plainly_typed, searchable
+from audit.measure.statements import (
+    may_state_address,
+    states_address,
+    states_figure,
+    states_hours,
+    states_price,
+)
+from audit.measure.words import folded, mentions, plainly_typed
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.site import PageKind
 
@@ -30,13 +36,15 @@ def record_markup_signs(page: PageFacts, document: Document) -> None:
 
 
 def record_signs(page: PageFacts, document: Document, written: str) -> None:
-    text = searchable(written)
+    written = plainly_typed(written)
+    text = written.lower()
     if states_figure(text):
         page.signs |= Sign.FIGURES
     # An article's prices, addresses and quotations are other people's.
     if page.kind is not PageKind.ARTICLE:
         stated = {
-            Sign.POSTAL_ADDRESS: states_address(plainly_typed(written)),
+            Sign.POSTAL_ADDRESS: states_address(written),
+            Sign.POSSIBLE_ADDRESS: may_state_address(written),
             Sign.SERVICE_AREA: mentions("service_area", text),
             Sign.HOME_VISITS: mentions("home_visits", text),
             Sign.HOURS: states_hours(text),

@@ -38,7 +38,8 @@ _STREET_BEFORE = re.compile(
     r"(?:(?i:stra(?:ß|ss)e|str\.|\Bweg|platz|gasse|allee|straat|\Blaan|gracht|gatan|\Bvej)"
     rf"|\b(?:Via|Viale|Piazza|Corso|Calle|Avenida|Plaza|Rua) (?:\w+ ){{0,3}}{_NAME},"
     # As in Belgium and Switzerland: "Rue du Lac 32".
-    rf"|\b(?:Rue|Avenue|Chemin|Chaussée|Boulevard|Quai) (?:[\w'’-]+ ){{0,3}}[A-ZÀ-Ý][\w'’-]+,?) $"
+    rf"|\b(?:Rue|Route|Avenue|Chemin|Chaussée|Boulevard|Quai) "
+    rf"(?:[\w'’-]+ ){{0,3}}[A-ZÀ-Ý][\w'’-]+,?) $"
 )
 # What must come before each kind of postcode, and the postcode from its first digit on.
 _POSTCODES = tuple(
@@ -58,13 +59,19 @@ _POSTCODES = tuple(
 )
 # "Serving Otley", "Otley and the surrounding area", "Otley, NY 13206" and "69530 Orliénas".
 _BEFORE_A_PLACE = re.compile(
-    r"(?:(?i:serving|near|around|(?:based|located) in|(?:situé|basé)e? à|près de)|\b\d{5}) $"
+    r"(?:(?i:serving|near|around|(?:based|located) in|(?:situé|basé)e? à|près de)"
+    r"|\b(?!19\d\d|20\d\d)\d{4,5}|\d, \d{4}) $"
 )
 _AFTER_A_PLACE = re.compile(
     r",? (?:[A-Z]{2,3},? \d{4}|[A-Z]{1,2}\d\w? \d|(?:and|&) (?:the )?surround|et (?:ses |aux )?"
     r"(?:alentours|environs))"
 )
 _MOST_NAMES = 20
+# Addresses take more forms than we can list. These are enough to doubt that there is none.
+_ADDRESS_LABEL = re.compile(
+    r"(?m)^[^\w\n]{0,4}(?:[A-Z][a-z]+ )?(?:Address|Adresse|ADDRESS|ADRESSE) ?:?\s{1,9}(.*)"
+)
+_STREET_AND_TOWN = re.compile(r" (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Blvd)\.?, [A-Z][a-z]")
 _NUMBER = re.compile(r"[0-9][0-9]*")
 
 _AFTER_HOUR = r"(?:[:.][0-5]\d| heures| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"
@@ -106,6 +113,15 @@ def states_address(text: str) -> bool:
         or any(code.match(text, n.start()) and lead.search(before) for lead, code in _POSTCODES)
         for n, before, _ in _with_context(_NUMBER, text)
     )
+
+
+def may_state_address(text: str) -> bool:
+    """What follows the label of a form's field is the next label, with no comma or number."""
+    if mentions("made_up_addresses", text.lower()):
+        return False
+    values = _ADDRESS_LABEL.findall(text)
+    is_labelled = any(re.search(r"[,\d]", value) and "@" not in value for value in values)
+    return is_labelled or bool(_STREET_AND_TOWN.search(text))
 
 
 def names_own_place(headline: str, text: str) -> bool:

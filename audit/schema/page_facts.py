@@ -48,6 +48,8 @@ class Sign(Flag):
     # A phone number, an email address or a form's target that came with the template.
     SAMPLE_CONTACT = auto()
     POSTAL_ADDRESS = auto()
+    # Too little to pass on, and too much to call the address missing.
+    POSSIBLE_ADDRESS = auto()
     # It says which places it serves; it says that it comes to the customer.
     SERVICE_AREA = auto()
     HOME_VISITS = auto()

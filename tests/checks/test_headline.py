@@ -49,6 +49,8 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (read_as(), "NoYes Printing", "Welcome", "not_measured"),
         (read_as(sector=Sector.AUTO_TRANSPORT), "Clean Mathis", "Welcome", "no_place"),
         (read_as(sector=Sector.RETAIL), "Mill Apparel", "Welcome", "not_measured"),
+        (PLUMBER, "Martin Plomberie", "Artisan à Mauges-sur-Vire", "both"),
+        (PLUMBER, "Dépannage Martin, Nantes", "Bienvenue", "not_measured"),
         (PLUMBER, "MillPlumbing", "Welcome", "no_place"),
         (read_as("steakhouse", reach=Reach.LOCAL, town=LEEDS), "Smokey BBQ", "Welcome", "no_place"),
         (Profile(), "Mill and Daughters", "Welcome", "not_measured"),
@@ -64,6 +66,8 @@ def test_the_title_or_heading_gives_the_trade_and_the_place(profile, title, head
     [
         ("Serving Fernhollow since 1998", "both"),
         ("1 Mill Lane, Fernhollow, NY 13206", "both"),
+        ("Route du Lac 208, 1947 Fernhollow", "both"),
+        ("Since 1947 Fernhollow has fed you", "no_place"),
         ("Welcome to Fernhollow", "no_place"),
     ],
 )

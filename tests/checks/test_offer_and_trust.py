@@ -104,6 +104,7 @@ def test_a_gallery_or_a_copy_of_the_start_page_describes_no_service(path, outcom
         ("dentist", Sign.SERVICE_AREA, "missing"),
         ("hairdresser", Sign.HOME_VISITS, "not_applicable"),
         ("pizzeria", Sign.HOME_VISITS, "missing"),
+        ("pizzeria", Sign.POSSIBLE_ADDRESS, "not_measured"),
         ("caterer", Sign.POSTAL_ADDRESS, "found"),
     ],
 )

@@ -40,7 +40,13 @@ PAIRS = {
         ("Rue du Lac 32", "Rue piétonne depuis 1998"),
         ("Gitwamba Building, Kenyatta Avenue<br>Nakuru", "Near Oxford Street, Bond Street, Soho"),
         ("12 avenue jean jaurès", "12 avenues to explore"),
+        ("Route de Mauvoisin 208", "Route de nuit 24 heures"),
         ("Via Roma, 12", "Via email, 12 times a year"),
+    ],
+    Sign.POSSIBLE_ADDRESS: [
+        ("<h3>Office Address</h3>Grover Chamber, Delhi", "<p>Address<p>Message"),
+        ("Address: 6C9C+23R, Asrargh", "Email Address: ann2@mill.example"),
+        ("8th N. Front Street, Rio Vista", "123 Street, New York, USA"),
     ],
     Sign.HOURS: [
         ("9h30 – 18h", "Comptez 2h à 3h"),
