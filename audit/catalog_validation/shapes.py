@@ -143,6 +143,7 @@ class Shapes:
         optional = {
             "urgent": _boolean,
             "general": _boolean,
+            "institution": _boolean,
             "services": _list_of(_one_of(self._keys("services"))),
         }
         return _per_language(words, fields | optional, [*fields, *self._languages])

@@ -14,6 +14,7 @@ from audit.profile.lexicon import Lexicon, Manner, lexicon_for
 from audit.profile.ranking import Evidence, Verdict, judge
 from audit.profile.services import services_in, services_of
 from audit.profile.town_clues import OPENING
+from audit.profile.towns import town
 from audit.profile.trades import Trade, TradeKind, known_trades, qualities_in, trades, traits_of
 from audit.profile.whereabouts import Whereabouts, whereabouts
 from audit.schema.profile import (
@@ -125,16 +126,22 @@ class EmbeddedReader:
 
     def with_services(self, profile: Profile, sample: Sample) -> Profile:
         """Adds the services that the text names. It needs no model."""
-        text, lexicon = self._text_of(_with_its_description(sample))
-        offered = services_of(known_trades(profile.trades, self._catalog), self._catalog)
-        named = services_in(text, offered, self._catalog.wording(lexicon.language))
-        # Words cannot show how well a need is met, but these picks show that two of them are.
-        met = {Need.OFFER: len(named) > 1, Need.PLACE: profile.town is not None}
+        named = self._services(profile, _with_its_description(sample))
+        if profile.read_by is ReaderKind.MODEL:
+            return profile.model_copy(update={"services": named, "needs": ()})
+        # Words cannot show how well a need is met, but they can show a visitor these two.
+        home, visible = town(profile.town) if profile.town else None, whole_text(sample).casefold()
+        met = {
+            Need.OFFER: len(named) > 1 and len(self._services(profile, sample)) > 1,
+            Need.PLACE: home and any(home.name(each).casefold() in visible for each in LANGUAGES),
+        }
         needs = [NeedVerdict(need=need, coverage=Coverage.ANSWERED) for need in met if met[need]]
-        is_a_models = profile.read_by is ReaderKind.MODEL
-        return profile.model_copy(
-            update={"services": named, "needs": () if is_a_models else tuple(needs)}
-        )
+        return profile.model_copy(update={"services": named, "needs": tuple(needs)})
+
+    def _services(self, profile: Profile, sample: Sample) -> tuple[str, ...]:
+        text, lexicon = self._text_of(sample)
+        offered = services_of(known_trades(profile.trades, self._catalog), self._catalog)
+        return services_in(text, offered, self._catalog.wording(lexicon.language))
 
     def _text_of(self, sample: Sample) -> tuple[str, Lexicon]:
         # In another language our keywords are false friends, so only the markup is read.

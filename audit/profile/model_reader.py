@@ -22,6 +22,7 @@ from audit.profile.details import DetailsForm
 from audit.profile.regions import region_named
 from audit.profile.towns import countries, find_town
 from audit.profile.trades import known_trades, qualities, trades
+from audit.profile.whereabouts import town_on_the_map
 from audit.schema.profile import (
     MOST_QUALITIES,
     MOST_TRADES,
@@ -125,6 +126,8 @@ class Reader:
         names = filter(None, (picks.town, sample.locality))
         town = next(filter(None, (find_town(name, country, picks.region) for name in names)), None)
         area = None if town else region_named(picks.region or "", country)
+        if not (town or area) and picks.reach == Reach.LOCAL:
+            town = town_on_the_map("", sample.map_url, country, sample.language)
         place = town or area
         languages = filter(None, (picks.language, sample.language))
         return Profile(

@@ -19,6 +19,8 @@ SECTOR_KEYWORDS_SHARE = 0.11
 MARKUP_SHARE = 0.6
 TITLE_SHARE = 0.15
 CLIENTS_SHARE = 0.5
+# A university or a bank says so in its title.
+IN_PASSING_SHARE = 0.2
 # A site that talks like an agency is not the product or the shop that it talks about.
 MANNER_SHARE = 0.1
 MOST_SIGNS = 4
@@ -41,6 +43,8 @@ LOWEST_TRADE_SCORE = 0.48
 RUNNER_UP_GAP = 0.06
 # A criminal lawyer says "law" more often than "criminal".
 SPECIALIST_GAP = 0.2
+# The model disagrees when it finds a trade of another sector this much nearer.
+DISAGREEMENT = 0.22
 
 
 @dataclass(frozen=True)
@@ -71,9 +75,9 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     chances = odds / (1 + odds.sum())
 
     members = {sector: np.array([t.sector is sector for t in trades]) for sector in Sector}
-    # An agency that builds sites and software straddles two sectors, and is no less an agency.
+    # A firm that builds sites and software, or mends and sells bicycles, straddles two sectors.
     first, second = np.argsort(-scores)[:2]
-    if _sells_to_firms(trades[first]) and _sells_to_firms(trades[second]) and mentioned[first]:
+    if _go_together(trades[first], trades[second]) and mentioned[first]:
         chances[first], chances[second] = chances[first] + chances[second], 0
     sector = max(Sector, key=lambda each: chances[members[each]].sum())
     if chances[members[sector]].sum() < SECTOR_CERTAINTY:
@@ -88,6 +92,12 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     if chances[leaders].sum() < TRADE_CERTAINTY:
         return Verdict(sector)
     main = trades[leaders[0]]
+    # The words of a "pet spa" point one way and their meaning another. So do those of any
+    # supplier, which talks of its clients' trade.
+    if evidence.nearness is not None and not (is_declared[leaders[0]] or _sells_to_firms(main)):
+        elsewhere = evidence.nearness[mentioned & ~members[sector]].max(initial=0)
+        if elsewhere - evidence.nearness[leaders[0]] >= DISAGREEMENT:
+            return Verdict(sector)
     if main.general:
         is_close = scores >= scores[leaders[0]] - SPECIALIST_GAP
         titled = np.flatnonzero(members[sector] & is_close & (evidence.title_keywords > 0)).tolist()
@@ -97,6 +107,11 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     # A café that names its sauces is no sauce factory on the side.
     alike = (trades[i] for i in leaders if _sells_to_firms(trades[i]) == _sells_to_firms(main))
     return Verdict(sector, tuple(alike))
+
+
+def _go_together(one: Trade, other: Trade) -> bool:
+    deal_in_one_thing = one.key.partition("_")[0] == other.key.partition("_")[0] != "online"
+    return deal_in_one_thing or (_sells_to_firms(one) and _sells_to_firms(other))
 
 
 def _sells_to_firms(trade: Trade) -> bool:
@@ -115,6 +130,7 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
     by_kind = {kind: _manner(kind, evidence.manners) for kind in TradeKind}
     # "Kayak Memphis Tours" is a place to go, and no tour operator for the whole country.
     by_kind[TradeKind.ONLINE] -= TITLE_SHARE * evidence.title_names_its_town
+    is_untitled = (evidence.title_keywords == 0) & (markup == 0)
     scores = (
         NEARNESS_SHARE * nearness
         + MENTION_SHARE * mentioned
@@ -123,6 +139,7 @@ def _scores(trades: Sequence[Trade], evidence: Evidence) -> tuple[Vector, NDArra
         + MARKUP_SHARE * markup
         + np.where(evidence.title_heads > 0, TITLE_SHARE, CLIENTS_SHARE) * evidence.title_heads
         + np.array([by_kind[trade.kind] for trade in trades])
+        - IN_PASSING_SHARE * (is_untitled & [trade.institution for trade in trades])
     )
     return scores, mentioned
 

@@ -18,7 +18,7 @@ OPENING = 400
 _MOST_REPEATS = 3
 
 _WORD = r"(?:Ste?\.|[A-ZÀ-ÖØ-ÞŁŒŚŠŽČ][^\W\d_]{0,30}(?:[-’'][^\W\d_]{1,30}){0,6})"
-_LINK = r"(?:(?:upon|on|under|sur|sous|en|de|du|la|le|les|lès|am|an der) )?(?:[dl][’'])?"
+_LINK = r"(?:(?:upon|on|under|sur|sous|en|du|la|le|les|lès|am|an der|d[aeio]s?|del) )?(?:[dl][’'])?"
 _NAME = rf"(?:(?<![\w’'-])|(?<=\bd[’'])){_WORD}(?: {_LINK}{_WORD}){{0,4}}"
 _GAP = r"[ ,\n]{1,3}"
 _POSTCODE_FIRST = (

@@ -56,6 +56,8 @@ class Trade:
     urgent: bool
     # Others of its sector are its specialists.
     general: bool
+    # Other businesses name it in passing, as a tutor names a university.
+    institution: bool
     services: tuple[str, ...]
     _words: Mapping[str, TradeWords]
 
@@ -89,6 +91,7 @@ def _trade(key: str, entry: Table) -> Trade:
         TradeKind(entry["kind"]),
         entry.get("urgent", False),
         entry.get("general", False),
+        entry.get("institution", False),
         tuple(entry.get("services", ())),
         {
             language: _words(table if language in LANGUAGES else entry["en"] | table, language)

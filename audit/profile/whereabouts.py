@@ -27,13 +27,13 @@ def whereabouts(text: str, sample: Sample, language: str, serves_afar: bool = Fa
     if not (town or serves_afar):
         region = region_in(text, country, language, sample.postal_area)
         if not region or region.is_wide:
-            town = _town_on_the_map(text, sample.map_url, country, language)
+            town = town_on_the_map(text, sample.map_url, country, language)
     if town:
         return Whereabouts(town.country, town=town)
     return Whereabouts(region.country if region else country, region=region)
 
 
-def _town_on_the_map(text: str, url: str, country: str | None, language: str) -> Town | None:
+def town_on_the_map(text: str, url: str, country: str | None, language: str | None) -> Town | None:
     """Many a site keeps its theme's map, so the text must not contradict it."""
     position = map_position(url)
     town = town_in(f"\n{map_address(url)}", country, language) or (position and town_near(position))

@@ -61,6 +61,14 @@ def test_without_a_town_a_region_on_our_list_is_the_place(server, read, named, r
     assert (read().town, read().region) == (None, region)
 
 
+def test_the_map_places_a_local_business_and_is_sent_to_no_model(server, read):
+    server.reader = picking(**PLUMBER | {"town": None, "region": None, "reach": "local"})
+    hints = {"map_url": "https://google.com/maps/@53.91,-1.69,9z", "description": "Quuxly"}
+    assert read(replace(SAMPLE, **hints)).town == find_town("Otley").id
+    assert "Zorblax" in str(server.requests)
+    assert not re.search("google|Quuxly", str(server.requests))
+
+
 @both_apis
 def test_site_text_goes_only_in_a_tool_result_between_fresh_delimiters(server, read, api):
     read(api=api)

@@ -12,7 +12,6 @@ from audit.profile.embedded_reader import EmbeddedReader
 from audit.profile.towns import find_town
 from audit.schema.profile import (
     Audience,
-    NeedVerdict,
     Profile,
     Reach,
     ReaderKind,
@@ -44,7 +43,6 @@ def test_without_the_model_keywords_serve_and_the_profile_says_so(reader):
         trades=("plumber",),
         qualities=("emergency",),
         services=("leak_repair",),
-        needs=(NeedVerdict(need="place", coverage="answered"),),
         audience=Audience.CONSUMERS,
         reach=Reach.LOCAL,
         language="en",
@@ -68,9 +66,24 @@ def test_one_stray_word_makes_no_trade(reader, title, expected):
     assert reader.read(a_sample(f"{title}\n{title}", language="fr")).trades == expected
 
 
+@pytest.mark.parametrize(
+    ("title", "expected"), [("Chris Example", "tutor"), ("Example University", "university")]
+)
+def test_an_institution_says_so_in_its_title(reader, title, expected):
+    text = "University graduate, bachelor’s degree\nA tutor for tutoring on the university campus"
+    assert reader.read(a_sample(f"{title}\n{text}", language="en")).trades[0] == expected
+
+
 def test_the_meta_description_serves_when_the_page_says_little(reader):
     profile = reader.read(a_sample("Apex", language="en", description=f"{PLUMBER} Based in Leeds."))
     assert (profile.trades, profile.town) == (("plumber",), find_town("Leeds").id)
+
+
+@pytest.mark.parametrize(("hint", "met"), [("text", ["offer", "place"]), ("description", [])])
+def test_only_what_a_visitor_sees_meets_a_need(reader, hint, met):
+    said = {"text": "Apex", hint: "Plumber in Leeds\nLeak repair and drain unblocking"}
+    profile = reader.read(a_sample(**said, language="en"))
+    assert [each.need for each in profile.needs] == met
 
 
 def test_the_town_may_come_from_the_text_and_gives_the_country(reader):
