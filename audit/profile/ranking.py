@@ -149,8 +149,9 @@ def _manner(kind: TradeKind, signs: Mapping[Manner, int]) -> float:
     if kind in SELLERS and signs[Manner.ORDERS]:
         return ORDERS_SHARE
     if kind is TradeKind.SOFTWARE or kind in SELLERS:
-        against = signs[Manner.CLIENT_WORK] - 2 * signs[Manner.SIGN_UPS] - 1
-        return -MANNER_SHARE * min(max(against, 0), MOST_SIGNS)
+        against = signs[Manner.CLIENT_WORK] - 2 * signs[Manner.SIGN_UPS]
+        # One sign, such as "services", turns up anywhere.
+        return -MANNER_SHARE * min(against, MOST_SIGNS) if against > 1 else 0
     return 0
 
 

@@ -97,6 +97,8 @@ PAIRS = {
     ],
     Sign.FILLER: [
         ("Duis mollis, est non commodo luctus, nisi erat porttitor ligula.", "Ligularia, in pots"),
+        ("Our website is under construction.", "We insure homes under construction."),
+        ("Le site web est en construction !", "Votre maison est en construction ?"),
     ],
     Sign.ABOUT_SECTION: [("<h1>Meet your dentist</h1>", "<h1>Meetings and events</h1>")],
     Sign.PARKED: [
