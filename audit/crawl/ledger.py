@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from audit.crawl.reply import Reply
 from audit.schema.facts import Visit
-from audit.schema.record import digest
 from audit.schema.urls import NumberedUrl
 
 
@@ -35,7 +34,7 @@ class Ledger:
         self._see(reply.url, reply, content)
 
     def note_file(self, reply: Reply) -> int:
-        self._see(reply.asked, reply, digest(reply.body) if reply.ok else None)
+        self._see(reply.asked, reply, reply.body_digest() if reply.ok else None)
         return self.number(reply.asked)
 
     def note_headers(self, reply: Reply) -> int:

@@ -11,7 +11,6 @@ from audit.crawl.fetch import Fetcher, FetchOptions
 from audit.crawl.reply import Reply
 from audit.isolation.child import TaskError
 from audit.isolation.pool import Lane
-from audit.schema.record import digest
 
 T = TypeVar("T")
 # Submits a reply to the children, or returns None if there is nothing in it to parse.
@@ -22,8 +21,6 @@ Parse = Callable[[Lane, Reply], Future[T] | None]
 class Parsed(Generic[T]):
     # Without its body, unless that was to be kept.
     reply: Reply
-    # The digest of the body.
-    content: str
     result: T | None = None
     # It went to a child. If there is no result, the child crashed or went past a limit.
     was_submitted: bool = False
@@ -32,15 +29,15 @@ class Parsed(Generic[T]):
 class Pending(Generic[T]):
     """A reply on its way through the network and a child."""
 
-    def __init__(self, fetched: Future[tuple[Reply, str, Future[T] | None]]) -> None:
+    def __init__(self, fetched: Future[tuple[Reply, Future[T] | None]]) -> None:
         self._fetched = fetched
 
     def result(self) -> Parsed[T]:
-        reply, content, parsing = self._fetched.result()
+        reply, parsing = self._fetched.result()
         result = None
         with suppress(TaskError):
             result = parsing.result() if parsing else None
-        return Parsed(reply, content, result, was_submitted=parsing is not None)
+        return Parsed(reply, result, was_submitted=parsing is not None)
 
 
 class ParsingFetcher:
@@ -52,7 +49,7 @@ class ParsingFetcher:
     def start(
         self, url: str, options: FetchOptions, parse: Parse[T], *, keep_body: bool = False
     ) -> Pending[T]:
-        def fetch_and_submit(fetch: Callable[[], Reply]) -> tuple[Reply, str, Future[T] | None]:
+        def fetch_and_submit(fetch: Callable[[], Reply]) -> tuple[Reply, Future[T] | None]:
             # Before the request, so that waiting for room is not timed as a slow server.
             BACKLOG.reserve(self, options.most_bytes)
             queued_bytes = 0
@@ -63,9 +60,8 @@ class ParsingFetcher:
                     parsing.add_done_callback(lambda _: BACKLOG.release(self, queued_bytes))
             finally:
                 BACKLOG.release(self, options.most_bytes - queued_bytes)
-            content = digest(reply.body)
             if not keep_body:
-                reply.body = b""
-            return reply, content, parsing
+                reply.drop_body()
+            return reply, parsing
 
         return Pending(self._fetcher.start_within(fetch_and_submit, url, options))

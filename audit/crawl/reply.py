@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from w3lib.encoding import html_to_unicode
 
 from audit.schema.facts import Certificate, Visit
+from audit.schema.record import digest
 from audit.schema.site import Failure
 
 _XHTML = "application/xhtml+xml"
@@ -36,6 +37,7 @@ class Reply:
     fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     # The addresses that were asked for on the way to `url`.
     via: tuple[str, ...] = ()
+    _digest_of_dropped_body: str | None = field(default=None, init=False)
 
     @property
     def ok(self) -> bool:
@@ -53,6 +55,12 @@ class Reply:
         html = html_to_unicode(self.headers.get("content-type"), self.body)[1]
         # In XHTML "<script/>" is closed. To an HTML parser it would hold the rest of the page.
         return re.sub(_SELF_CLOSED, r"<\1\2></\1>", html) if self.media_type == _XHTML else html
+
+    def body_digest(self) -> str:
+        return self._digest_of_dropped_body or digest(self.body)
+
+    def drop_body(self) -> None:
+        self._digest_of_dropped_body, self.body = self.body_digest(), b""
 
     def visit(self) -> Visit:
         return Visit(

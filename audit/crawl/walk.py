@@ -21,7 +21,6 @@ from audit.crawl.urls import Scope, look_alike, normalise
 from audit.isolation.pool import Lane
 from audit.schema.facts import KEY_KINDS, SitemapFacts
 from audit.schema.page_facts import Link, Measured, PageFacts
-from audit.schema.record import digest
 from audit.schema.site import Failure, PageKind
 
 # Enough for the key pages to be read before the walk waits for the sitemap.
@@ -123,7 +122,7 @@ class Walk:
     def begin(self, reply: Reply, page: PageFacts) -> None:
         self._asked |= {reply.asked, reply.url}
         self._missed_some = not self._robots.allows(reply.url)
-        self._keep(page, reply, digest(reply.body))
+        self._keep(page, reply, reply.body_digest())
         for alternate in page.alternates[:_MOST_ALTERNATES]:
             self._try_target(alternate.url, page)
         for link in page.links:
@@ -188,7 +187,8 @@ class Walk:
         # A JavaScript application answers its real addresses with that same shell.
         is_own_page = answer.url != start.url and not start.needs_javascript
         if is_own_page and answer.ok and answer.is_html and not answer.truncated:
-            self._not_found_digest = digest(answer.body)
+            self._not_found_digest = answer.body_digest()
+        answer.drop_body()
 
     def _pages_in_hand(self) -> int:
         return len(self.pages) + sum(is_page for _, is_page in self._window)
@@ -244,7 +244,7 @@ class Walk:
 
     def _take(self, parsed: Parsed[Measured]) -> PageFacts | None:
         """Record a successful reply, and return the page if it is a new one."""
-        reply, content = parsed.reply, parsed.content
+        reply, content = parsed.reply, parsed.reply.body_digest()
         self._asked.add(reply.url)
         same = self.ledger.page_at(reply.url) or self._copies.get((look_alike(reply.url), content))
         if same or content == self._not_found_digest:
