@@ -1,12 +1,11 @@
 """Which pages and which sites a piece of advice is meant for. When unsure, it is not."""
 
 from collections.abc import Callable, Container, Mapping
-from functools import cache
 
 from audit.checks.link_graph import has_scripted_menu, key_pages, wants_listing
 from audit.measure.kinds import kind_of_url
 from audit.measure.words import names_any, searchable, stop_words
-from audit.profile.trades import Trade, TradeKind, trades
+from audit.profile.trades import Trade, TradeKind, trades, traits_of
 from audit.schema.facts import SiteFacts
 from audit.schema.page_facts import PageFacts, Sign
 from audit.schema.profile import Profile, Reach, ReaderKind, Sector
@@ -27,13 +26,16 @@ TRAVELLING_TRADES = (
     *("caterer", "food_truck", "party_entertainer", "wedding_planner", "makeup_artist"),
     *("photographer", "tour_guide", "personal_trainer", "tutor", "driving_school", "home_care"),
     *("nurse", "nanny_agency", "pet_sitter", "dog_trainer", "home_inspector", "land_surveyor"),
+    *("mobile_mechanic", "personal_chef", "doula", "grave_care", "holiday_let_manager"),
+    *("celebrant", "dj", "live_band", "photo_booth", "party_hire", "drone_operator"),
+    *("computer_help", "virtual_assistant"),
 )
+_SHIPPED = Catalog()
 
 
-@cache
 def shipped_trades() -> Mapping[str, Trade]:
     """An operator's own trade is judged by its sector alone."""
-    return trades(Catalog())
+    return trades(_SHIPPED)
 
 
 def main_trade(profile: Profile) -> Trade | None:
@@ -89,6 +91,14 @@ def is_local(site: SiteFacts, profile: Profile) -> bool:
     ):
         return True
     return any(page.markup.local_business for page in site.pages)
+
+
+def is_sought_nearby(site: SiteFacts, profile: Profile) -> bool:
+    """A celebrant who never says where she works is not thereby a national business."""
+    trade = main_trade(profile)
+    if trade and trade.kind is TradeKind.SERVICE and profile.reach is None:
+        return "remote" not in traits_of(trade, _SHIPPED)
+    return is_local(site, profile)
 
 
 def works_remotely(start: PageFacts) -> bool:

@@ -4,7 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from audit.checks.applicability import is_business, is_local, shipped_trades, works_remotely
+from audit.checks.applicability import (
+    is_business,
+    is_sought_nearby,
+    shipped_trades,
+    works_remotely,
+)
 from audit.checks.registry import NOT_APPLICABLE, NOT_MEASURED, Finding, Outcome, site_check
 from audit.measure.words import names_any, searchable
 from audit.names import Words, words_of
@@ -54,7 +59,7 @@ def what_and_where(site: SiteFacts, profile: Profile) -> Finding:
     # "MillCleaning" is read both ways, as the capital in "McLean" starts no word.
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", _without_possessives(start.headline))
     words, text = words_of(f"{start.headline}\n{spaced}"), searchable(start.headline)
-    needs_place = is_local(site, profile) and not works_remotely(start)
+    needs_place = is_sought_nearby(site, profile) and not works_remotely(start)
     what = _names_a_trade(words, text, profile)
     where = _names_a_place(start, words, profile) if needs_place else True
     if what is False:
@@ -106,7 +111,8 @@ def _names_a_place(start: PageFacts, words: Words, profile: Profile) -> bool | N
     home = town(profile.town) if profile.town else None
     names = [start.locality or "", *(home.name(language) for language in LANGUAGES if home)]
     names += [short for short, name in TOWN_NICKNAMES.items() if home and find_town(name) == home]
-    # People leave out the end of "New York City" and "Newcastle upon Tyne".
+    # People shorten "Le Mans", "New York City" and "Newcastle upon Tyne".
+    names += [re.sub(r"^Les? ", "", name) for name in names]
     names += [re.split(r" City$| upon |-(?:sur|en|upon|on)-", name)[0] for name in names]
     runs = _runs(words)
     if _SURELY_A_PLACE.search(start.headline) or not runs.isdisjoint(map(words_of, names)):

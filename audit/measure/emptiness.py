@@ -25,6 +25,8 @@ _MOUNT_POINT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #app-root, "
     "app-root, [ng-view], [ui-view], [data-reactroot]"
 )
+# A map or a video holds none of the page's text.
+_CONTENT_FRAME = "iframe[src]:not(noscript *, [src*=maps], [src*=youtube], [src*=vimeo])"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def surroundings_of(document: Document) -> Surroundings:
         scripts=bool(document.select_one(RUNS)),
         asks_for_javascript="javascript" in notices.lower(),
         fallback_words=count_words(notices),
-        frames=has_any(document, "frame[src]", "iframe[src]:not(noscript *)", "embed", "object"),
+        frames=has_any(document, "frame[src]", _CONTENT_FRAME, "embed", "object"),
     )
 
 

@@ -27,7 +27,8 @@ _ALSO_FRENCH_WORDS = "av|bd|boul|chemin|route|allée|cours|place|rang|square"
 _HOUSE_NUMBER_FIRST = re.compile(
     rf"\d[A-Za-z]?(?: bis| ter)?,? (?:(?:{_NAME} ){{1,4}}(?i:(?:{_STREETS})\b"
     rf"|(?:{_ALSO_WORDS})\.?(?=(?:, ?|\n)(?-i:[A-Z#])))|(?i:{_FRENCH_STREETS})\b"
-    rf"|(?i:{_ALSO_FRENCH_WORDS})\.? (?:d[eu]s? |la |[dl]['’]){{0,2}}[A-ZÀ-Ý])"
+    rf"|(?i:{_ALSO_FRENCH_WORDS})\.? (?:(?:d[eu]s? |la |[dl]['’]){{0,2}}[A-ZÀ-Ý]"
+    r"|\D{3,40}\d{5}\b))"
 )
 # Where buildings have names and no numbers: "Gitwamba Building, Kenyatta Avenue, Nakuru".
 _NAMED_BUILDING = re.compile(
@@ -69,7 +70,7 @@ _AFTER_A_PLACE = re.compile(
 _MOST_NAMES = 20
 # Addresses take more forms than we can list. These are enough to doubt that there is none.
 _ADDRESS_LABEL = re.compile(
-    r"(?m)^[^\w\n]{0,4}(?:[A-Z][a-z]+ )?(?:Address|Adresse|ADDRESS|ADRESSE) ?:?\s{1,9}(.*)"
+    r"(?m)^[^\w\n]{0,4}(?:[A-Z][a-z]+ )?(?:Address|Adresse|ADDRESS|ADRESSE|Location) ?:?\s{1,9}(.*)"
 )
 _STREET_AND_TOWN = re.compile(r" (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Blvd)\.?, [A-Z][a-z]")
 _NUMBER = re.compile(r"[0-9][0-9]*")

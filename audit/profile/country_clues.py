@@ -10,7 +10,8 @@ from audit.profile.towns import country_called
 # Site builders tag pages "en-US" wherever their owner is.
 DEFAULT_COUNTRY = "US"
 _COUNTRY_SIGNS = {
-    "GB": r"£ ?\d|\b0[1237]\d{2,3} \d{3} ?\d{3,4}\b|\b0[127]\d{9}\b|\.co\.uk\b",
+    "GB": r"£ ?\d|\b0[1237]\d{2,3} \d{3} ?\d{3,4}\b|\b0[127]\d{9}\b|\.co\.uk\b"
+    r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b",
     "FR": r"\b0[1-79](?:[ .]\d\d){4}\b|\bSIRE[TN]\b|\w\.fr\b",
     "US": r"\b[A-Z]{2},? \d{5}\b",
     "CA": r"\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b",

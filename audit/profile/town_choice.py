@@ -174,6 +174,8 @@ def _is_rather_an_area(found: Town, clue: Clue) -> bool:
         return True
     if clue.spot is Spot.ADDRESS:
         return False
+    if clue.follows_a_comma and is_region(clue.names[0], found.country):
+        return True
     if found.lies_in(name):
         return found.population < _CITY and not clue.area
     is_listed = region_named(name, found.country) is not None and found.population < _CITY

@@ -20,6 +20,7 @@ _MOST_REPEATS = 3
 _WORD = r"(?:Ste?\.|[A-ZÀ-ÖØ-ÞŁŒŚŠŽČ][^\W\d_]{0,30}(?:[-’'][^\W\d_]{1,30}){0,6})"
 _LINK = r"(?:(?:upon|on|under|sur|sous|en|du|la|le|les|lès|am|an der|d[aeio]s?|del) )?(?:[dl][’'])?"
 _NAME = rf"(?:(?<![\w’'-])|(?<=\bd[’'])){_WORD}(?: {_LINK}{_WORD}){{0,4}}"
+_STREET = r"\b(?:Ave|Avenue|Blvd|Boulevard|Dr|Drive|Highway|Lane|Rd|Road|St|Street|Way)\b\.?$"
 _GAP = r"[ ,\n]{1,3}"
 _POSTCODE_FIRST = (
     r"(?<![\d.€$£])(?<!\d,)(?P<code>\d{5}|(?<!\d )(?:\d{4}|\d\d \d{3}))"
@@ -34,7 +35,7 @@ _WITH_STATE = (
     rf"{_GAP}(?:\d{{4,5}}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
 _WITHOUT_COMMAS = rf"(?<!, )(?P<name>{_NAME})(?<![A-Z]) \d{{5}}\b"
-_POSTCODE_LAST = rf"(?P<name>{_NAME}),? (?P<code>\d{{5}})(?=[,.\n]|$)"
+_POSTCODE_LAST = rf"(?P<name>{_NAME})(?:,| [-–])? (?P<code>\d{{5}})(?=[,.\n]|$)"
 _POSTCODE_IN_BRACKETS = rf"(?P<name>{_NAME}) \((?P<code>\d\d)(?:\d{{3}})?\)"
 # Looks ahead, as in "High Street, Leeds, England" each name may be the town or the area.
 _WITH_AREA = rf"(?P<name>{_NAME})(?=, (?P<area>{_NAME}))"
@@ -81,6 +82,8 @@ class Clue(NamedTuple):
     postcode: str = ""
     # Any two words may stand either side of a comma, so it counts only if the area holds the town.
     needs_area: bool = False
+    # After a comma, "Québec" and "New York" are the province and the state.
+    follows_a_comma: bool = False
 
     @classmethod
     def from_markup(cls, locality: str, postal_area: str | None) -> "Clue":
@@ -125,7 +128,8 @@ def _addresses(text: str, language: str | None) -> Iterator[Clue]:
         yield Clue(_endings(found["name"]), Spot.ADDRESS, None, found["code"])
     for found in re.finditer(_BRITISH, text):
         # The last name is the town, or else its county.
-        before = _endings(found["before"]) if found["before"] else ()
+        is_a_town = found["before"] and not re.search(_STREET, found["before"])
+        before = _endings(found["before"]) if is_a_town else ()
         yield Clue((*_endings(found["name"]), *before), Spot.ADDRESS, found["name"])
     for found in re.finditer(_POSTCODE_FIRST, text):
         if not _is_year_or_house_number(found):
@@ -148,7 +152,8 @@ def _phrases(text: str, spot: Spot, language: str | None) -> Iterator[Clue]:
             readings = (with_adjective, *_without_trailing_words(names[0]))
             yield Clue(tuple(dict.fromkeys(readings)), spot, area)
             # Only the first counts in full, as a list may run on into other things.
-            yield from (Clue(_without_trailing_words(name), Spot.TEXT) for name in names[1:])
+            for name in names[1:]:
+                yield Clue(_without_trailing_words(name), Spot.TEXT, follows_a_comma=name == area)
 
 
 def _around_it(text: str, spot: Spot) -> Iterator[Clue]:
@@ -178,14 +183,15 @@ def _with_areas(text: str, spot: Spot) -> Iterator[Clue]:
 def _capitalised(title: str) -> Iterator[Clue]:
     """Such as "Pest Control Detroit". Alone, it is too weak to give a town."""
     for found in re.finditer(_NAME, title):
-        yield from (Clue(_beginnings(ending), Spot.NAME) for ending in _endings(found[0]))
+        follows_a_comma = title.endswith(", ", 0, found.start())
+        for ending in _endings(found[0]):
+            yield Clue(_beginnings(ending), Spot.NAME, follows_a_comma=follows_a_comma)
 
 
 def _is_year_or_house_number(found: re.Match[str]) -> bool:
-    street = r"\b(?:Ave|Avenue|Blvd|Boulevard|Dr|Drive|Highway|Lane|Rd|Road|St|Street|Way)\b\.?$"
     lead = found.string[max(found.start() - 12, 0) : found.start()]
     is_year = re.fullmatch(r"(?:19|20)\d\d", found["code"]) and not re.search(r"\d[,\n ]+$", lead)
-    return bool(is_year or re.search(street, found["name"]))
+    return bool(is_year or re.search(_STREET, found["name"]))
 
 
 def _beginnings(name: str) -> tuple[str, ...]:
@@ -195,9 +201,10 @@ def _beginnings(name: str) -> tuple[str, ...]:
 
 
 def _endings(name: str) -> tuple[str, ...]:
-    """A street may run into its town: "High Street Leeds"."""
+    """A street may run into its town: "High Street Leeds". "High Street" is not in Street."""
     words = name.split()
-    return tuple(" ".join(words[start:]) for start in range(len(words)))
+    endings = (" ".join(words[start:]) for start in range(len(words)))
+    return tuple(each for each in endings if each == name or not re.match(_STREET, each))
 
 
 @cache

@@ -6,6 +6,7 @@ from tests.support.facts import a_site, verdict
 from tests.support.pages import measured
 
 LEEDS, NANTES, SYDNEY, NEW_YORK = 2644688, 2990969, 2147714, 5128581
+LE_MANS = 3003603
 
 
 def read_as(trade=None, sector=None, **picks):
@@ -34,6 +35,8 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (ROOFER, "Mill Roofers Pty LTD", "Welcome", "no_place"),
         (RESTAURANT, "Giorgina, a family restaurant", "Our restaurant", "no_place"),
         (RESTAURANT, "A restaurant in Little Nowhere", "Welcome", "both"),
+        (read_as("celebrant", Sector.PROFESSIONAL), "Your celebrant", "Welcome", "no_place"),
+        (read_as("plumber", reach=Reach.LOCAL, town=LE_MANS), "Le plombier du mans", "Ici", "both"),
         (read_as(), "Mill and Daughters", "Your dream, beautifully made", "no_trade"),
         (read_as("plumber", reach=Reach.NATIONAL), "Mill Plumbing", "Welcome", "trade"),
         (read_as(sector=Sector.SOFTWARE), "Mill: plan what comes next", "Hello", "not_measured"),

@@ -89,6 +89,7 @@ def test_only_what_troubles_a_visitor_is_counted(html, fact, value):
         (f"{TEXT}<div id=app></div>{SCRIPT}", None),
         (f"<div id=app></div><noscript>{TEXT * 3}</noscript>{SCRIPT}", "only_noscript"),
         ("<frameset><frame src=a.html></frameset>", "only_frames"),
+        ("<h1>Find us</h1><iframe src='https://www.google.com/maps?q=York'></iframe>", None),
         ("<p><img src=flyer.jpg>" + SCRIPT, "only_images"),
     ],
 )

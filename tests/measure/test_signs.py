@@ -41,11 +41,13 @@ PAIRS = {
         ("Gitwamba Building, Kenyatta Avenue<br>Nakuru", "Near Oxford Street, Bond Street, Soho"),
         ("12 avenue jean jaurès", "12 avenues to explore"),
         ("Route de Mauvoisin 208", "Route de nuit 24 heures"),
+        ("12 chemin de majoula 09000 Foix", "2 cours de yoga par semaine"),
         ("Via Roma, 12", "Via email, 12 times a year"),
     ],
     Sign.POSSIBLE_ADDRESS: [
         ("<h3>Office Address</h3>Grover Chamber, Delhi", "<p>Address<p>Message"),
         ("Address: 6C9C+23R, Asrargh", "Email Address: ann2@mill.example"),
+        ("<h3>Location</h3>Near the bridge, Mavinkurve", "<h3>Location</h3>Ask us the way"),
         ("8th N. Front Street, Rio Vista", "123 Street, New York, USA"),
     ],
     Sign.HOURS: [
