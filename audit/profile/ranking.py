@@ -91,7 +91,9 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
     leaders = [index for index in leaders if index in evidence.borne_out or is_declared[index]]
     if chances[leaders].sum() < TRADE_CERTAINTY:
         # Torn between kinds of restaurant, we still know that it is one.
-        general = (trades[index] for index in np.flatnonzero(eligible) if trades[index].general)
+        general = (
+            trades[index] for index in np.flatnonzero(eligible).tolist() if trades[index].general
+        )
         return Verdict(sector, tuple(general))
     main = trades[leaders[0]]
     # The words of a "pet spa" point one way and their meaning another. So do those of any
