@@ -83,10 +83,13 @@ def _names_a_trade(words: Words, text: str, profile: Profile) -> bool | None:
             phrases = (spoken.one, spoken.many, *(spoken.keywords if is_picked else ()))
             if any(_holds(by_opening, words_of(phrase)) for phrase in phrases):
                 return True
-    # Without a picked trade, any trade's keyword may be the word that the reader missed.
-    spoken_ways = (t.words(language) for t in shipped_trades().values() for language in LANGUAGES)
+    # The keyword of a kindred trade, or of any if none was picked, may be what the reader missed.
+    kindred = (
+        t for t in shipped_trades().values() if not profile.trades or t.sector is profile.sector
+    )
+    spoken_ways = (trade.words(language) for trade in kindred for language in LANGUAGES)
     keywords = (keyword for spoken in spoken_ways for keyword in spoken.keywords)
-    if not profile.trades and any(_holds(by_opening, words_of(each)) for each in keywords):
+    if any(_holds(by_opening, words_of(each)) for each in keywords):
         return None
     # A product, a cause or a "resume writing service" is well described in words that we lack.
     is_open_ended = profile.sector in (Sector.SOFTWARE, Sector.OTHER)

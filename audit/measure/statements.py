@@ -72,7 +72,9 @@ _MOST_NAMES = 20
 _ADDRESS_LABEL = re.compile(
     r"(?m)^[^\w\n]{0,4}(?:[A-Z][a-z]+ )?(?:Address|Adresse|ADDRESS|ADRESSE|Location) ?:?\s{1,9}(.*)"
 )
-_STREET_AND_TOWN = re.compile(r" (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Blvd)\.?, [A-Z][a-z]")
+_STREET_AND_TOWN = re.compile(
+    r" (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Blvd)\.?(?:, [A-Z][a-z]|\n[A-Z][a-z]+, [A-Z])"
+)
 _NUMBER = re.compile(r"[0-9][0-9]*")
 
 _AFTER_HOUR = r"(?:[:.][0-5]\d| heures| ?h ?(?:[0-5]\d)?)?(?: ?(?:[ap]\.?m\b\.?|uhr))?"

@@ -32,6 +32,7 @@ TITLE_SIGNS = 3
 FEWEST_COMMON_WORDS = 3
 # "Dental" is as good as "dentist".
 _OPENING_LETTERS = 4
+_ROOT_LETTERS = 5
 _TITLE_BREAK = r"[|:,&•·–—]| - | and | et "
 
 
@@ -65,7 +66,7 @@ class Keywords:
                 self._weights[service][index] = SERVICE_WEIGHT
             for keyword in map(stems, topic.keywords):
                 self._weights[keyword][index] = PHRASE_WEIGHT if len(keyword) > 1 else 1.0
-            for name in map(stems, topic.names):
+            for name in (*map(stems, topic.names), *_akin_to_its_name(topic)):
                 self._weights[name][index] = NAME_WEIGHT
         self._name_openings = [
             {word[:_OPENING_LETTERS] for name in topic.names for word in stems(name)}
@@ -188,6 +189,13 @@ class Lexicon:
         if not words or words in self._labels:
             return True
         return len(words) <= LONGEST_SMALL_PRINT and bool(self._small_print.scores(sentence).any())
+
+
+def _akin_to_its_name(topic: Topic) -> list[Words]:
+    """Keywords such as "plumbing" and "cordonnerie", which say as much as the name."""
+    names = {name[0][:_ROOT_LETTERS] for name in map(stems, topic.names) if len(name) == 1}
+    keywords = (each for each in map(stems, topic.keywords) if len(each) == 1)
+    return [each for each in keywords if each[0][:_ROOT_LETTERS] in names]
 
 
 def lexicon_for(text: str, declared: str | None, lexicons: Sequence[Lexicon]) -> Lexicon:

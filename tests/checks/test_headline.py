@@ -37,6 +37,7 @@ RESTAURANT = read_as("restaurant", Sector.FOOD_DRINK)
         (RESTAURANT, "A restaurant in Little Nowhere", "Welcome", "both"),
         (read_as("celebrant", Sector.PROFESSIONAL), "Your celebrant", "Welcome", "no_place"),
         (read_as("plumber", reach=Reach.LOCAL, town=LE_MANS), "Le plombier du mans", "Ici", "both"),
+        (read_as("hotel", Sector.TRAVEL_LEISURE), "Mill Homestay in Otley", "Hi", "not_measured"),
         (read_as(), "Mill and Daughters", "Your dream, beautifully made", "no_trade"),
         (read_as("plumber", reach=Reach.NATIONAL), "Mill Plumbing", "Welcome", "trade"),
         (read_as(sector=Sector.SOFTWARE), "Mill: plan what comes next", "Hello", "not_measured"),

@@ -48,6 +48,7 @@ PAIRS = {
         ("<h3>Office Address</h3>Grover Chamber, Delhi", "<p>Address<p>Message"),
         ("Address: 6C9C+23R, Asrargh", "Email Address: ann2@mill.example"),
         ("<h3>Location</h3>Near the bridge, Mavinkurve", "<h3>Location</h3>Ask us the way"),
+        ("Mill Road<br>Mavinkurve, Karnataka", "On the Mill Road<br>Book a room"),
         ("8th N. Front Street, Rio Vista", "123 Street, New York, USA"),
     ],
     Sign.HOURS: [

@@ -74,6 +74,11 @@ def test_an_institution_says_so_in_its_title(reader, title, expected):
     assert reader.read(a_sample(f"{title}\n{text}", language="en")).trades[0] == expected
 
 
+def test_the_name_of_the_work_says_as_much_as_the_name_of_the_trade(reader):
+    text = "Cordonnerie\nMaroquinerie"
+    assert reader.read(a_sample(text, language="fr")).trades[0] == "cobbler"
+
+
 def test_the_meta_description_serves_when_the_page_says_little(reader):
     profile = reader.read(a_sample("Apex", language="en", description=f"{PLUMBER} Based in Leeds."))
     assert (profile.trades, profile.town) == (("plumber",), find_town("Leeds").id)
