@@ -96,9 +96,9 @@ def judge(trades: Sequence[Trade], evidence: Evidence) -> Verdict:
         )
         return Verdict(sector, tuple(general))
     main = trades[leaders[0]]
-    # The words of a "pet spa" point one way and their meaning another. So do those of any
-    # supplier, which talks of its clients' trade.
-    if evidence.nearness is not None and not (is_declared[leaders[0]] or _sells_to_firms(main)):
+    talks_of_its_clients = _sells_to_firms(main) or sector is Sector.PROFESSIONAL
+    if evidence.nearness is not None and not (is_declared[leaders[0]] or talks_of_its_clients):
+        # The words of a "pet spa" point one way, and their meaning another.
         elsewhere = evidence.nearness[mentioned & ~members[sector]].max(initial=0)
         if elsewhere - evidence.nearness[leaders[0]] >= DISAGREEMENT:
             return Verdict(sector)
