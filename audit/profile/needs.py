@@ -26,6 +26,7 @@ CHECK_OF_NEED = {
 }
 # A site may name its town without an address, and earn trust without reviews.
 _WIDER_THAN_THEIR_CHECK = (Need.PLACE, Need.TRUST)
+_STILL_A_WAY_TO_BOOK = ("buried", "no_phone")
 
 
 def needs_of(trade: Trade) -> list[Need]:
@@ -63,8 +64,8 @@ def _verdict(
         return said
     if need in _WIDER_THAN_THEIR_CHECK:
         return NeedVerdict(need=need, coverage=Coverage.PARTLY) if reader_found_it else said
-    is_buried = any(cause.outcome == "buried" for cause in result.causes)
-    return NeedVerdict(need=need, coverage=Coverage.PARTLY if is_buried else Coverage.MISSING)
+    is_there = any(cause.outcome in _STILL_A_WAY_TO_BOOK for cause in result.causes)
+    return NeedVerdict(need=need, coverage=Coverage.PARTLY if is_there else Coverage.MISSING)
 
 
 @dataclass(frozen=True)

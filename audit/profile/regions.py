@@ -119,7 +119,7 @@ def _mentions(line: str) -> list[tuple[Region, bool]]:
         # The longest name wins, so "Haute-Savoie" is no mention of Savoie.
         ends = range(min(start + _LONGEST_NAME, len(words)), start, -1)
         end = next((end for end in ends if "".join(words[start:end]) in _by_name()), None)
-        if end and written[end - 1][0].isupper() | written[start][0].isupper():
+        if end and (written[start][0].isupper() or written[end - 1][0].isupper()):
             before = [word for word in words[max(start - 4, 0) : start] if word not in _ARTICLES]
             is_street = _STREETS_AFTER.intersection(words[end : end + 1]) or (
                 _STREETS_BEFORE.intersection(before[-2:])

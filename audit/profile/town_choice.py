@@ -11,7 +11,7 @@ from audit.profile.town_clues import POSTAL_WEIGHT, Clue, Spot, clues_in
 from audit.profile.towns import TOWN_NICKNAMES, Town, country_called, find_town, is_region
 from audit.wording import LANGUAGES
 
-_MOST_CLUES = 150
+_MOST_CLUES, _MOST_STATES = 150, 6
 _CITY = 50_000
 _WELL_KNOWN_TOWN = 20_000
 # A town stands out when it has this many times the evidence of the next.
@@ -112,15 +112,16 @@ def _resolved(
             yield clue, found
         elif not clue.needs_area:
             vague.append(clue)
-    regions |= dict.fromkeys(dialled)
+    # Each name is looked up in each of these, and a hostile page could list them all.
+    states = [*regions, *dialled][:_MOST_STATES]
     homes: list[str | None] = (
-        [country] if country else list(dict.fromkeys(code for code, _ in regions))
+        [country] if country else list(dict.fromkeys(code for code, _ in states))
     )
     homes = homes or [*(_FRENCH_SPEAKING if language == "fr" else ()), None]
     for clue in vague:
         for name in clue.names:
             guesses = (
-                *(find_town(name, code, region) for code, region in regions),
+                *(find_town(name, code, region) for code, region in states),
                 *(find_town(f"{clue.postcode} {name}", home, clue.area) for home in homes),
             )
             found = settled.get(place_key(name)) or next(filter(None, guesses), None)

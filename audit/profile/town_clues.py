@@ -51,7 +51,7 @@ _PREPOSITIONS = {
 _AND = r"(?:,? (?:and|et|&) |, | [·•/] )"
 _AROUND_IT = (
     rf"(?P<name>{_NAME})(?:[- ](?i:based)|(?: metro)? area| (?:and|&) (?i:(?:the )?surround)"
-    r"| ’s (?i:best|premier|trusted|leading|award|top|local|favou?rite|finest|first|oldest|most)"
+    r"|[’']s (?i:best|premier|trusted|leading|award|top|local|favou?rite|finest|first|oldest|most)"
     r"| (?:et|&) (?:ses |les |sa |son )?(?:alentours|environs|région|agglo|périphérie))"
 )
 _BASED_IN = (
@@ -95,8 +95,6 @@ class Clue(NamedTuple):
 def clues_in(text: str, language: str | None) -> Counter[Clue]:
     """Each clue with its weight."""
     text = re.sub(r"[^\S\n]+", " ", text).replace("D.C.", "DC")
-    # The name in "Adelaide’s Western suburbs" ends at the apostrophe.
-    text = re.sub(r"(?<=\w)[’']s ", " ’s ", text)
     title, _, body = text.partition("\n")
     if title.endswith("."):
         # A sentence, so the page has no title.
@@ -166,13 +164,18 @@ def _around_it(text: str, spot: Spot) -> Iterator[Clue]:
 def _without_trailing_words(name: str) -> tuple[str, ...]:
     """The whole run of capitals is the name, as "in Mobile Apps" is not in Mobile."""
     start = re.split(r" (?:ET|AND|And|Since|SINCE|DEPUIS|en|de|du|Metro|Area)\b", name)[0]
-    return tuple(dict.fromkeys((name, start)))
+    return tuple(dict.fromkeys((name, start, _owner(name))))
+
+
+def _owner(name: str) -> str:
+    """Adelaide, of "Adelaide’s Western". It is a last reading, as King’s Lynn is a town."""
+    return re.split(r"[’']s\b", name)[0]
 
 
 def _with_areas(text: str, spot: Spot) -> Iterator[Clue]:
     """Such as "Lyon, France", "Austin TX" and "Meudon (92)"."""
     for found in re.finditer(_WITH_AREA, text):
-        for area in _beginnings(found["area"])[-2:]:
+        for area in _beginnings(_owner(found["area"]))[-2:]:
             yield Clue(_endings(found["name"]), spot, area, needs_area=True)
     # Further down a page, two capitals after a name are seldom a state.
     for pattern in (_POSTCODE_IN_BRACKETS, *([] if spot is Spot.TEXT else [_WITH_CODE])):
@@ -185,7 +188,8 @@ def _capitalised(title: str) -> Iterator[Clue]:
     for found in re.finditer(_NAME, title):
         follows_a_comma = title.endswith(", ", 0, found.start())
         for ending in _endings(found[0]):
-            yield Clue(_beginnings(ending), Spot.NAME, follows_a_comma=follows_a_comma)
+            readings = tuple(dict.fromkeys((*_beginnings(ending), _owner(ending))))
+            yield Clue(readings, Spot.NAME, follows_a_comma=follows_a_comma)
 
 
 def _is_year_or_house_number(found: re.Match[str]) -> bool:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from audit.checks.trust import ContactDetails
 from audit.profile.needs import advice, advice_for, reconciled
 from audit.profile.trades import trades
 from audit.report.by_service import ServiceResult, by_service
@@ -155,3 +156,11 @@ def test_the_terminal_and_the_mail_give_services_and_needs_in_brief(boilers, dra
         assert sentence in shown
         assert 0 < shown.find("Missing: What it costs") < shown.find("Answered: What you offer")
         assert "Give boiler repair a page of its own" in shown
+
+
+@pytest.mark.parametrize(
+    ("outcome", "shown"), [("no_phone", "partly"), ("buried", "partly"), ("missing", "missing")]
+)
+def test_a_site_with_some_way_to_reach_it_partly_says_how_to_book(outcome, shown):
+    result = a_result("contact_details", outcome=ContactDetails[outcome.upper()])
+    assert [each.coverage for each in reconciled(plumber(), [result], CATALOG).needs] == [shown]

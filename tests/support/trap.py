@@ -10,7 +10,7 @@ PHONE, STREET = "020 7946 0958", "14 Quillfeather Row"
 INPUTS = """cited title description keywords heading visible hidden comment alt anchor label
 generator share name type locality language hreflang canonical path query typed redirect broken
 location server robotsheader cookie charset reason agent rule sitemap lastmod llms stylesheet script
-tags"""
+tags region mapped"""
 # Letters only, so that the gate's rules have nothing to catch.
 M = {name: f"Zq{name}" for name in INPUTS.split()}
 OFFER = f"Zqplumbing, call {PHONE}, {STREET}"
@@ -31,7 +31,12 @@ def _page(title):
         "@type": ["Plumber", M["type"]],
         "name": M["name"],
         "telephone": PHONE,
-        "address": {"streetAddress": STREET, "addressLocality": M["locality"]},
+        "address": {
+            "@type": "PostalAddress",
+            "streetAddress": STREET,
+            "addressLocality": M["locality"],
+            "addressRegion": M["region"],
+        },
     }
     tags = "".join(chr(0xE0000 + ord(letter)) for letter in M["tags"])
     return f"""<!doctype html><html lang="{M["language"]}"><head><title>{title} {OFFER}</title>
@@ -50,6 +55,7 @@ def _page(title):
     <img src="/a.png" alt="{M["alt"]}"><form><input aria-label="{M["label"]}"></form>
     <a href="/{M["path"]}">{M["anchor"]}</a> <a href="/contact?{M["query"]}">Contact</a>
     <a href="/moved">Moved</a> <a href="/{M["broken"]}">Broken</a> <a href="/astray">Astray</a>
+    <iframe src="https://maps.google.example/maps?q={M["mapped"]}"></iframe>
     <a href="/garbled">Garbled</a></body></html>"""
 
 
