@@ -42,8 +42,10 @@ def serve(port: int, host: str, no_worker: bool) -> None:
         settings = settings.model_copy(update={"base_url": f"http://localhost:{port}"})
     service = open_service(settings)
     server = _listen(service, host, port)
+    # The last query of the start: once we say that we serve, an outage must not end the process.
+    is_admin_open = has_password(service)
     log.info("Serving %s, with its state in %s", settings.base_url, settings.state_dir)
-    if not has_password(service):
+    if not is_admin_open:
         log.info("The admin pages stay closed until you run `%s admin-password`", own_command())
     if no_worker:
         _serve_pages(server)
